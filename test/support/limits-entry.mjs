@@ -22,3 +22,4 @@ export { MAX_BRACKET_NESTING, MAX_CODE_NESTING, MAX_COMMAS } from '../../server/
 export { MAX_FILE_BYTES } from '../../server/src/workspace/disk';
 export { MAX_NEIGHBOURS } from '../../server/src/workspace/neighbourhood';
 export { MAX_PAGES } from '../../server/src/workspace/pages';
+export { MAX_PROJECT_FILES } from '../../server/src/workspace/side-scripts';

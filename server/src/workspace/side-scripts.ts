@@ -5,7 +5,7 @@ import type { Files } from './files';
 
 const MANIFESTS = ['pyproject.toml', 'requirements.txt', 'setup.py', 'Pipfile'];
 /** A larger project is more than the app. */
-const MAX_PROJECT_FILES = 200;
+export const MAX_PROJECT_FILES = 200;
 
 /** Gives the Python files of the project around a file, which is the nearest folder that lists its dependencies. */
 export function projectScripts(files: Files, roots: string[], paths: string[]): (file: string) => string[] {
