@@ -4,13 +4,14 @@ export default defineRule({
   id: 'hardcoded-secret',
   criterion: 'C8',
   severity: 'high',
-  *checkHazard({ kind, at, subject, message, confidence }) {
+  *checkHazard({ kind, at, subject, message, confidence, related, advice = 'Revoke it' }) {
     if (kind !== 'secret-literal') return;
     yield {
-      message: `This literal is ${message}. Revoke it, and read it from the environment or a secret manager.`,
+      message: `This literal is ${message}. ${advice}, and read it from the environment or a secret manager.`,
       at,
       subject,
       confidence,
+      related,
       fixes: ['move-secret-to-env'],
     };
   },

@@ -25,7 +25,7 @@
 - modules: [linkup, perplexity]
   system: the web
   calls:
-    - { methods: [fetch], positional: [url], defaults: { method: GET }, effect: request }
+    - { methods: [fetch], positional: [url], defaults: { method: GET, fetchedByService: true }, effect: request }
     - { methods: [search, async_search, create], does: searches the web, legs: [A] }
 
 - modules: [apify_client]

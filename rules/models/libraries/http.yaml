@@ -55,7 +55,7 @@
     youtube_transcript_api, scholarly, pytrends]
   system: the web
   calls:
-    - { methods: [extract, crawl, '*TavilyClient.map', get_contents], positional: [url], aliases: { urls: url }, defaults: { method: GET }, effect: request }
+    - { methods: [extract, crawl, '*TavilyClient.map', get_contents], positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
     # These send their requests with no limit, and take none.
     - { methods: [wikipedia.search, wikipedia.summary, wikipedia.page, arxiv.Client.results, arxiv.Search.results], does: searches the web, legs: [A], timeoutFrom: [] }
     - { methods: [YouTubeTranscriptApi.fetch, YouTubeTranscriptApi.list, 'YouTubeTranscriptApi.get_transcript*', list_transcripts], does: searches the web, legs: [A], timeoutFrom: [http_client] }
@@ -63,7 +63,13 @@
       does: searches the web
       legs: [A]
 
-- modules: [firecrawl, crawl4ai]
+- modules: [firecrawl]
+  system: the web
+  calls:
+    - { methods: ['scrape*', 'batch_scrape*', 'crawl*', extract, map_url], positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
+    - { methods: [search], does: searches the web, legs: [A] }
+
+- modules: [crawl4ai]
   system: the web
   calls:
     - { methods: ['scrape*', 'crawl*', arun, extract], positional: [url], defaults: { method: GET }, effect: request }

@@ -17,7 +17,10 @@
     - { methods: [RequestsPatchTool.run], positional: [url], defaults: { method: PATCH }, effect: request }
     - { methods: [RequestsDeleteTool.run], positional: [url], defaults: { method: DELETE }, effect: request }
     - { methods: [WebBaseLoader], positional: [url], aliases: { web_path: url, web_paths: url }, defaults: { method: GET }, effect: request, timeoutFrom: [requests_kwargs, session] }
-    - { methods: ['Requests*.run', 'Scrape*.run', '*ScrapeWebsiteTool.run', TavilyExtract.run, TavilyExtract.*invoke, TavilyCrawl.run, TavilyCrawl.*invoke,
+    - { methods: [TavilyExtract.run, TavilyExtract.*invoke, TavilyCrawl.run, TavilyCrawl.*invoke, FireCrawlLoader, 'Firecrawl*WebsiteTool.run', 'Scrapfly*Tool.run',
+        'Scrapegraph*Tool.run', JinaScrapeWebsiteTool.run, SerperScrapeWebsiteTool.run],
+        positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
+    - { methods: ['Requests*.run', 'Scrape*.run', '*ScrapeWebsiteTool.run',
         '*URLLoader', RecursiveUrlLoader, AsyncHtmlLoader, AsyncChromiumLoader, SitemapLoader, OnlinePDFLoader],
         positional: [url], aliases: { urls: url, web_path: url, web_paths: url }, defaults: { method: GET }, effect: request }
     - { methods: ['PyPDFLoader', PyMuPDFLoader, PDFMinerLoader, PDFPlumberLoader, PyPDFium2Loader, Docx2txtLoader], positional: [path], aliases: { file_path: path }, defaults: { mode: r },

@@ -133,7 +133,9 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     hazards: [
       ...(servesAgents ? shared : []),
       ...plainClientHazards(runtime.startUp.frameworkCalls, apps),
-      ...secretsIn(apps.length > 0 ? beside : []),
+      ...secretsIn(apps.length > 0 ? [...texts, ...beside] : []).filter(({ at }) =>
+        beside.some(({ path }) => path === at.path),
+      ),
     ],
     frameworkClasses: [],
     failures: [...gaps, ...failures(), ...passedOver],

@@ -1,6 +1,6 @@
 import type { App, Hazard, Note } from '../../../rules/facts';
 import { models } from '../../../rules/models';
-import { secretLiteralsIn } from '../flow/secret-literals';
+import { oncePerPassword, secretLiteralsIn } from '../flow/secret-literals';
 import type { Source } from '../syntax/source';
 import { descendants } from '../syntax/walk';
 import { authenticatesCallers, servesBareAgent } from './authentication';
@@ -50,7 +50,7 @@ export function oncePerSetting(hazards: Hazard[], sources: Source[]): Hazard[] {
 }
 
 export function secretsIn(sources: Source[]): Hazard[] {
-  return sources.flatMap(secretLiteralsIn);
+  return oncePerPassword(sources.flatMap(secretLiteralsIn));
 }
 
 /** Scopes in the code that allow more than any tool does with that system. */

@@ -1,5 +1,5 @@
 // What may be quoted from a line of reviewed code. It hides far more than `hardcoded-secret` reports, since a miss here is a leak.
-import { secretLiteralsIn } from '../flow/secret-literals';
+import { distinctiveSecretsIn, secretLiteralsIn } from '../flow/secret-literals';
 import type { Range } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants } from '../syntax/walk';
@@ -56,7 +56,7 @@ export function maskedLine(source: Source, line: number, knownValues: string[] =
 }
 
 export function secretValuesIn(source: Source): string[] {
-  return secretLiteralsIn(source)
+  return distinctiveSecretsIn(source)
     .map(({ at }) => withoutQuotes(source.text, at))
     .flatMap(({ start, end }) => source.text.slice(start, end).split(/[\r\n]+/))
     .map((value) => value.trim().replace(/^(Bearer|Basic) /, ''))

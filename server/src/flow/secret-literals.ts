@@ -6,6 +6,7 @@ import type { Expr, Range } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
 import type { Source } from '../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { developmentPasswordIn, type Use } from './development-passwords';
 
 const KEY_FORMATS: Record<string, RegExp> = {
   'a Google API key': /\bAIza[\w-]{35}/,
@@ -68,7 +69,9 @@ export function isCredentialFile(path: string): boolean {
 const cache = new WeakMap<Source, Hazard[]>();
 
 const holdsSecret = oncePerStatement((statement) =>
-  descendants([statement]).some((node) => literalsIn(node).some(({ name, text }) => judge(name, text))),
+  descendants([statement]).some((node) =>
+    literalsIn(node).some((each) => judge(each.name, each.text) ?? guessableIn(each)),
+  ),
 );
 
 export function secretLiteralsIn(source: Source): Hazard[] {
@@ -77,17 +80,53 @@ export function secretLiteralsIn(source: Source): Hazard[] {
     const candidates = source.path.endsWith('.py')
       ? descendants(source.module?.body.filter(holdsSecret) ?? []).flatMap(literalsIn)
       : [...settingsIn(source), ...keysInCommands(source)];
-    const found = [...candidates, ...unnamedIn(source)].flatMap(({ name, text, start, end }): Hazard[] => {
-      const what = judgeIn(source.path, name, text);
-      return what
-        ? [{ kind: 'secret-literal', at: { path: source.path, start, end }, subject: name ?? what.message, ...what }]
-        : [];
-    });
+    const found = [...candidates, ...unnamedIn(source)].flatMap((candidate) => hazardOf(source.path, candidate) ?? []);
     const starts = new Set<number>();
     const distinct = found.filter(({ at }) => !starts.has(at.start) && starts.add(at.start));
     cache.set(source, (hazards = outermost(distinct)));
   }
   return hazards;
+}
+
+const guessable = new WeakMap<Hazard, string>();
+
+function hazardOf(path: string, candidate: Candidate): Hazard | undefined {
+  const { name, text, start, end } = candidate;
+  const where = { kind: 'secret-literal' as const, at: { path, start, end } };
+  const what = judgeIn(path, name, text);
+  if (what) return { ...where, subject: name ?? what.message, ...what };
+  const value = ONLY_BY_FORMAT.test(path) ? undefined : guessableIn(candidate);
+  if (!value) return undefined;
+  const message = text.includes('://') ? 'a URL with a password' : `the value of '${name ?? ''}'`;
+  const advice = 'Change it wherever it is in use';
+  const hazard: Hazard = { ...where, subject: name ?? message, message, advice, confidence: 'medium' };
+  guessable.set(hazard, value);
+  return hazard;
+}
+
+/** A password or signing key that does not look generated, and is used all the same. */
+function guessableIn({ name, text, use, isProse }: Candidate): string | undefined {
+  if (isProse) return undefined;
+  const isOwnSecret = use && OWN_SECRET.test(name ?? '') && text.length >= 3 && text !== name?.toLowerCase();
+  return isOwnSecret && !STANDS_FOR_A_SECRET.test(text) && !isName(text.replace(/^[a-z\d_-]+$/, ''))
+    ? text
+    : developmentPasswordIn(name, text, use);
+}
+
+/** A development password is copied to each place that connects, and is one cause. */
+export function oncePerPassword(hazards: Hazard[]): Hazard[] {
+  return hazards.flatMap((hazard) => {
+    const value = guessable.get(hazard);
+    const [first, ...copies] = value ? hazards.filter((other) => guessable.get(other) === value) : [hazard];
+    if (first !== hazard) return [];
+    const related = copies.map(({ at }) => ({ at, message: 'It is also written here' }));
+    return [related.length > 0 ? { ...hazard, related } : hazard];
+  });
+}
+
+/** Hiding a password such as `root` wherever those letters occur would garble names, and give it away. */
+export function distinctiveSecretsIn(source: Source): Hazard[] {
+  return secretLiteralsIn(source).filter((hazard) => !/^[a-z_-]{1,15}$/i.test(guessable.get(hazard) ?? ''));
 }
 
 /** A key that is found inside a reported literal is the same one. */
@@ -98,7 +137,7 @@ function outermost(hazards: Hazard[]): Hazard[] {
 
 /** The values of the secrets in a file: the key or password inside a literal, or else all of it. */
 export function secretsWrittenIn(source: Source): string[] {
-  return secretLiteralsIn(source).flatMap(({ at }) => {
+  return distinctiveSecretsIn(source).flatMap(({ at }) => {
     const text = source.text.slice(at.start, at.end).replace(/^[a-z]{0,2}["']+|(?<!["'])["']+$/gi, '');
     const keys = Object.values(KEY_FORMATS).flatMap((format) => text.match(new RegExp(format, 'g')) ?? []);
     const inner = [...keys, ...[URL_PASSWORD, KEY_IN_QUERY].flatMap((url) => url.exec(text)?.slice(1, 2) ?? [])];
@@ -106,7 +145,7 @@ export function secretsWrittenIn(source: Source): string[] {
   });
 }
 
-type Candidate = Range & { name?: string; text: string };
+type Candidate = Range & { name?: string; text: string; use?: Use; isProse?: boolean };
 
 type Verdict = Pick<Hazard, 'message' | 'confidence'>;
 
@@ -192,38 +231,63 @@ function isName(text: string): boolean {
   );
 }
 
+const SETTING_NAME = /^[A-Z][A-Z\d_]*$|^[a-z\d]+_(password|secret|key|secret_key)$/;
+const SIGNS_IN = /^(login|(HTTP)?(Basic|Digest)Auth|basic_auth|PlainCredentials)$/;
+const CONNECTS = /^(connect|create_pool|add_middleware|Redis)$/;
+const CONNECTS_TO = /^(host(name)?|server|ur[li]|dsn|database|dbname)$/;
+
+/** What a function takes as its second argument, where its own name does not say. */
+function secondOf(callee: Expr): string | undefined {
+  const isToken = callee.kind === 'attribute' && lastName(callee.object) === 'jwt' && /^(en|de)code$/.test(callee.name);
+  return isToken ? 'signing_key' : undefined;
+}
+
 /** Each string, first with the name that it is given. */
 function literalsIn(node: SyntaxNode): Candidate[] {
-  const named = (name: string | undefined, value: Expr | undefined): Candidate[] => {
+  const named = (name: string | undefined, value: Expr | undefined, isUsed = false): Candidate[] => {
     // A fallback takes the name of the variable that it stands in for.
     if (value?.kind === 'boolean' && value.operator === 'or')
-      return named(value.left.kind === 'call' ? (keyOf(value.left.args[0]?.value) ?? name) : name, value.right);
+      return named(value.left.kind === 'call' ? (keyOf(value.left.args[0]?.value) ?? name) : name, value.right, true);
     if (value?.kind === 'call' && /^(Field|SecretStr)$/.test(lastName(value.callee) ?? ''))
-      return named(name, value.args.find((each) => !each.name || each.name === 'default')?.value);
+      return named(name, value.args.find((each) => !each.name || each.name === 'default')?.value, isUsed);
     return value?.kind === 'literal' && typeof value.value === 'string'
-      ? [{ name, text: value.value, start: value.start, end: value.end }]
+      ? [{ name, text: value.value, start: value.start, end: value.end, use: isUsed ? 'app' : undefined }]
       : [];
   };
   const keyOf = (key: Expr | undefined): string | undefined =>
     key?.kind === 'literal' && /^[\w.-]{1,40}$/.test(String(key.value)) ? String(key.value) : undefined;
   switch (node.kind) {
     case 'assign':
-      return node.targets.flatMap((target) =>
-        named(target.kind === 'subscript' ? keyOf(target.index) : lastName(target), node.value),
-      );
-    case 'dict':
-      return node.entries.flatMap(({ key, value }) => named(keyOf(key), value));
+      return node.targets.flatMap((target) => {
+        const name = target.kind === 'subscript' ? keyOf(target.index) : lastName(target);
+        return named(name, node.value, SETTING_NAME.test(name ?? ''));
+      });
+    case 'dict': {
+      // A sample user's record has a password too, but no host.
+      const isConnection = node.entries.some(({ key }) => /^(host|server|dsn)$/i.test(keyOf(key) ?? ''));
+      return node.entries.flatMap(({ key, value }) => named(keyOf(key), value, isConnection));
+    }
     case 'function':
       return node.parameters.flatMap(({ name, fallback }) => named(name, fallback));
+    case 'compare':
+      return /^[!=]=$/.test(node.operator) && PASSWORD_NAME.test(lastName(node.left) ?? '')
+        ? named(lastName(node.left), node.right, true)
+        : [];
     case 'call': {
-      const hasDefault = /^(getenv|get|setdefault|_?get_?env(_var)?|_?env)$/.test(lastName(node.callee) ?? '');
+      const callee = lastName(node.callee) ?? '';
+      const hasDefault = /^(getenv|get|setdefault|_?get_?env(_var)?|_?env)$/.test(callee);
       const second = hasDefault
         ? keyOf(node.args[0]?.value)
-        : lastName(node.callee) === 'login'
+        : SIGNS_IN.test(callee)
           ? 'password'
-          : undefined;
+          : secondOf(node.callee);
+      const isUsed = hasDefault
+        ? SETTING_NAME.test(second ?? '')
+        : second !== undefined || node.args.some(({ name }) => CONNECTS_TO.test(name ?? '')) || CONNECTS.test(callee);
       return node.args.flatMap(({ name, value }, index) =>
-        named(index === 1 && (hasDefault || !name) ? second : name, value),
+        /^(\w+_)?auth$/.test(name ?? '') && value.kind === 'collection' && value.type === 'tuple'
+          ? named('password', value.items[1], true)
+          : named(index === 1 && (hasDefault || !name) ? second : name, value, isUsed),
       );
     }
     case 'template': {
@@ -237,14 +301,17 @@ function literalsIn(node: SyntaxNode): Candidate[] {
 
 const SETTING =
   /^([ \t-]*(?:(?:export|ENV) +)?["']?([\w.][\w.-]*)["']?[ \t]*[:=][ \t]*(?![ \t])["']?)([^\r\n"'#]*[^\s"'#])/gm;
+const STARTS_SERVICES = /\/(docker-)?compose[\w.-]*\.ya?ml$/;
 const JSON_FIELD = /("(\w{1,60})"\s{0,9}:\s{0,9}")([^"\r\n]+)/g;
 
 /** `KEY=value` and `key: value` lines, or the strings of a JSON file. */
 function settingsIn({ path, text }: Source): Candidate[] {
+  const use = STARTS_SERVICES.test(path) ? 'service' : 'app';
   return [...text.matchAll(path.endsWith('.json') ? JSON_FIELD : SETTING)].map(
     ({ 1: head = '', 2: name, 3: value = '', index }) => ({
       name,
       text: value,
+      use,
       start: index + head.length,
       end: index + head.length + value.length,
     }),
@@ -272,6 +339,7 @@ function unnamedIn({ path, text }: Source): Candidate[] {
   return [...text.matchAll(path.endsWith('.py') ? COMMENT : LINE)].flatMap(({ 0: line, index: offset }) =>
     [...line.matchAll(LONG_WORD)].map(({ 0: word, index }) => ({
       text: word,
+      isProse: true,
       start: offset + index,
       end: offset + index + word.length,
     })),
@@ -279,7 +347,7 @@ function unnamedIn({ path, text }: Source): Candidate[] {
 }
 
 const NAMES_A_VALUE =
-  /(key|secret|token|passw(or)?d|pwd|_pass)\w{0,9}["']?\]?(: ?str)? ?[=:,] ?["'][^"'\r\n]{8}|:\/\/[^\s:/@]{1,60}:[^\s@/]{6,99}@/i;
+  /(key|secret|token|passw(or)?d|pwd|_pass)\w{0,9}["']?\]?(: ?str)? ?[=:,] ?["'][^"'\r\n]{4}|:\/\/[^\s:/@]{0,60}:[^\s@/]{4,99}@/i;
 
 /** For a Python file that nothing else has parsed. Most are ruled out by their text. */
 export const showsSecret = oncePer(

@@ -116,7 +116,9 @@ function targetOf(call: LibraryCall, parts: Part[]): Target {
   // In `BASE + path` the first hole is the host, and the rest is taken to follow it.
   const first = holes[before];
   const flows = flowsTo(call.machine, 'host', first);
+  // A scraping service fetches from its own network, unless it is the developer's own copy. The URL still carries data out.
+  const isRemote = call.argument('fetchedByService') && !call.setting('api_url');
   const isRead = hasOrigin(first, 'read') && !(parts.length > 1 && isFromSettingsFile(call, first));
   // A URL that passed a host allow-list still names a third party's page.
-  return { url, chosen: flows.some(isDirect), flows, fromContent: isRead || isChosen(first) };
+  return { url, chosen: flows.some(isDirect), flows: isRemote ? [] : flows, fromContent: isRead || isChosen(first) };
 }

@@ -1,0 +1,50 @@
+// Passwords that a person picked. They look like any word, so the place must show that they are used as one.
+import { isSecretName } from '../python/taint';
+
+/** The app signs in with it or checks against it, or a service that the project starts is set up with it. */
+export type Use = 'app' | 'service';
+
+const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
+const FLAG =
+  /allow|empty|random|require|enable|disable|show|hide|skip|mask|forgot|reset|label|prompt|msg|err|invalid|hash|col/i;
+const TO_FILL_IN =
+  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|redacted|unset|not.?(set|needed)|x{3}|\*{3}|\.{3}|[<>{}[\]\s/\\]|^[$%!&*]|^(none|null|true|false|yes|required)$/i;
+const VARIABLE_NAME = /^[A-Z][A-Z_]*$|^[A-Z]+(_[A-Z\d]+)+$/;
+/** Documentation writes these where a password goes. */
+const ONLY_SAYS_PASSWORD = /^((my|db|user|some|the|test|secure|strong)[_-]?)?(pass(wo?r?d)?|pwd?|secret|token|test)$/i;
+/** What a server that is installed on a developer's machine starts with. */
+const FACTORY_PASSWORD = /^(postgres|guest|root|neo4j)$/;
+const CONNECTION_URL = /^[a-z][\w+]{0,40}:\/\/[^\s:/@]{0,60}:([^\s@/]{3,99})@([^\s/:]+)\S*$/;
+const MADE_UP_HOST = /example|your|^(my|db_?)?host(name)?$|[<[]/i;
+const LOOPBACK = /^(localhost|127\.)/;
+const SHELL_DEFAULT = /^\$\{\w+:?-([^}]*)\}$/;
+
+/** The password in a connection URL, or the text itself where its name and use make it one. */
+export function developmentPasswordIn(name: string | undefined, given: string, use?: Use): string | undefined {
+  const text = withoutVariable(given);
+  const [, inUrl, host = ''] = CONNECTION_URL.exec(text) ?? [];
+  if (inUrl) {
+    const password = withoutVariable(inUrl);
+    const isMadeUp = MADE_UP_HOST.test(host) || (LOOPBACK.test(host) && FACTORY_PASSWORD.test(password));
+    return !isMadeUp && isFilledIn(password, use) ? password : undefined;
+  }
+  if (!name || !use || !PASSWORD_NAME.test(name) || FLAG.test(name) || !isSecretName(name)) return undefined;
+  // `DB_PASSWORD = "db_password"` names a field or a stored secret.
+  const isLabel = use !== 'service' && text.toLowerCase().replaceAll('-', '_') === name.toLowerCase();
+  return !isLabel && isFilledIn(text, use) ? text : undefined;
+}
+
+/** `${NAME:-text}` stands for its default. */
+function withoutVariable(text: string): string {
+  return SHELL_DEFAULT.exec(text)?.[1] ?? text;
+}
+
+/** A service that the project starts takes whatever it is given, the word "password" included. */
+function isFilledIn(password: string, use?: Use): boolean {
+  return (
+    password.length >= 4 &&
+    !TO_FILL_IN.test(password) &&
+    !VARIABLE_NAME.test(password) &&
+    (use === 'service' || !ONLY_SAYS_PASSWORD.test(password))
+  );
+}
