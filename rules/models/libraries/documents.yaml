@@ -15,7 +15,7 @@
     - { methods: [eval, query], positional: [code], aliases: { expr: code }, effect: evaluate }
 
 - modules: [pdfplumber, pypdf, PyPDF2, fitz, pymupdf, pymupdf4llm, PIL, docx, pptx, openpyxl, cv2, pytesseract, matplotlib, seaborn, plotly, altair, fpdf, reportlab,
-    weasyprint, xgboost, lightgbm, moviepy, gtts, qrcode, pydub, soundfile, wave, folium, wordcloud, imageio, docx2txt, pdf2image, librosa]
+    weasyprint, xgboost, lightgbm, moviepy, gtts, qrcode, pydub, soundfile, wave, folium, wordcloud, imageio, docx2txt, pdf2image, librosa, xlsxwriter, edge_tts]
   system: local files
   rights: ambient
   calls:
@@ -25,8 +25,8 @@
     - { methods: [open, PdfReader, Document, Presentation, load_workbook, imread, from_file, VideoFileClip, AudioFileClip, docx2txt.process,
         convert_from_path, librosa.load, soundfile.read], positional: [path], aliases: { filename: path, fp: path, file: path }, defaults: { mode: r }, effect: file }
     - { methods: [save, savefig, output, imwrite, write_image, 'Figure.write_html', 'express.*.write_html', write_pdf, export, SimpleDocTemplate, Canvas,
-        write_videofile, write_audiofile, to_file, imsave, mimsave, soundfile.write, PdfWriter.write], positional: [path],
-        aliases: { filename: path, fname: path, fp: path, file: path }, defaults: { mode: w }, effect: file }
+        write_videofile, write_audiofile, to_file, imsave, mimsave, soundfile.write, PdfWriter.write, xlsxwriter.Workbook, save_sync], positional: [path],
+        aliases: { filename: path, fname: path, fp: path, file: path, audio_fname: path }, defaults: { mode: w }, effect: file }
 
 # Converters. Those with the effect `document` fetch a URL as readily as they open a file.
 - modules: [markitdown, docling, unstructured, tika, pypandoc, tabula, camelot, llama_parse, langchain_docling, langchain_unstructured]

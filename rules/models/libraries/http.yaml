@@ -32,7 +32,7 @@
     - { methods: [Request], positional: [url, data, headers], effect: client }
     - { methods: [Request.add_header], positional: [name, value], effect: client }
     - { methods: [urlopen, build_opener.open], positional: [url, data, timeout], effect: request }
-    - { methods: [urlretrieve], positional: [url], defaults: { method: GET }, effect: request }
+    - { methods: [urlretrieve], positional: [url, savedAs], aliases: { filename: savedAs }, defaults: { method: GET }, effect: request }
 
 - modules: [http.client]
   system: the web
@@ -103,6 +103,8 @@
     - { methods: [request.post], positional: [url], defaults: { method: POST }, effect: request }
     - { methods: [click, dblclick, fill, type, press, send_keys, submit, select_option, check, set_input_files, tap, uncheck, set_checked, insert_text,
         press_sequentially, 'drag_*', double_click, send_keys_to_element, 'select_by_*'], does: clicks or types in a browser, legs: [C] }
+    - { methods: [screenshot, pdf], defaults: { mode: w }, does: reads web pages, legs: [A] }
+    - { methods: [save_screenshot, get_screenshot_as_file], positional: [path], defaults: { mode: w }, does: reads web pages, legs: [A] }
     - { methods: [content, inner_text, inner_html, text_content, screenshot, '*_screenshot*', 'find_element*', evaluate, execute_script, all_inner_texts,
         all_text_contents, 'eval_on_selector*', aria_snapshot], does: reads web pages, legs: [A] }
   reads:

@@ -4,6 +4,7 @@
   timeout: none
   calls:
     - { methods: [smtplib.SMTP, smtplib.SMTP_SSL], positional: [host, port, local_hostname, timeout], does: connects to a mail server }
+    - { methods: [yagmail.SMTP.send], positional: [to, subject, contents, path], aliases: { attachments: path }, defaults: { mode: r }, does: sends mail, legs: [C], irreversible: true }
     - { methods: [sendmail, send_message, send, send.post, send.create], does: sends mail, legs: [C], irreversible: true }
 
 - modules: [resend]
@@ -121,6 +122,7 @@
   rights: ambient
   service: { reads: [B] }
   calls:
+    - { methods: [query_items], positional: [expression], aliases: { query: expression }, does: reads a database, legs: [B] }
     - { methods: [invoke_model, 'invoke_model_*', converse, get_paginator, get_waiter, '*_client', resource, 'generate_presigned_*'] }
     - { methods: ['send_*', publish, 'terminate_*', 'delete*', 'begin_delete*'], does: sends or deletes in a cloud account, legs: [C], irreversible: true }
     - { methods: [upload_file], positional: [path], aliases: { Filename: path }, defaults: { mode: r }, does: changes a cloud account, legs: [C] }

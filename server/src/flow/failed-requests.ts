@@ -3,13 +3,29 @@ import type { Hazard } from '../../../rules/facts';
 import { argumentAt } from '../python/arguments';
 import { IN_STATUS_ERROR } from '../python/handlers';
 import { taintOf } from '../python/taint';
-import { type Arguments, type External, lastSegment, type Origin, type Site, type Value } from '../python/values';
+import { variantsOf } from '../python/text';
+import {
+  type Arguments,
+  constant,
+  data,
+  type External,
+  lastSegment,
+  literalsOf,
+  optionsOf,
+  type Origin,
+  type Site,
+  type Value,
+} from '../python/values';
 
 const REQUEST = /^requests\.([Ss]ession\.)?(get|post|put|patch|delete|head|request)$/;
 const METHOD = /^(get|post|put|patch|delete|head|request)$/;
 /** These name the URL only in the error for a bad status. */
 const STATUS_CHECK = /^(httpx|aiohttp)\..*\.raise_for_status$/;
 const GOOGLE_REQUEST = /^googleapiclient\..*\.execute$/;
+/** It wraps the error of `requests`, text and all. */
+const MAPS_REQUEST = /^googlemaps\.Client\.\w+$/;
+const KEY_PARAMETER = /^(api[_-]?key|key|app_?(id|key)|(access|auth|api)[_-]?(token|key)|token|api_?access_?code)$/i;
+const KEY_LITERAL = /^(?=.*\d)[\w:-]{16,}$/;
 const IN_ERROR = 'error';
 
 const requestsByOrigin = new WeakMap<Origin, Site>();
@@ -18,16 +34,51 @@ export function secretsQuotedOnFailure(callee: External, args: Arguments, site: 
   const inUrl = partsOfUrl(callee, args);
   if (inUrl.length === 0) return [];
   const tags = STATUS_CHECK.test(callee.path) ? [IN_ERROR, IN_STATUS_ERROR] : [IN_ERROR];
-  return taintOf(...inUrl)
-    .filter(({ kind }) => kind === 'secret')
-    .map((origin) => {
-      const quoted = { ...origin, tags, root: origin.root ?? origin };
-      requestsByOrigin.set(quoted, site);
-      return quoted;
+  const named = taintOf(...inUrl).filter(({ kind }) => kind === 'secret');
+  return (named.length > 0 ? named : inUrl.flatMap(keysByParameter)).map((origin) => {
+    const quoted = { ...origin, tags, root: origin.root ?? origin };
+    requestsByOrigin.set(quoted, site);
+    return quoted;
+  });
+}
+
+/** The parameter that it is sent as shows a key that its variable's name does not, or that is written in the code. */
+function keysByParameter(part: Value | undefined): Origin[] {
+  return optionsOf(part)
+    .flatMap(parametersIn)
+    .flatMap(([parameter, given]): Origin[] => {
+      if (!KEY_PARAMETER.test(parameter)) return [];
+      const [setting] = optionsOf(given).flatMap((option) => (option.kind === 'data' && option.setting) || []);
+      const isWritten = literalsOf(given)?.some((text) => KEY_LITERAL.test(String(text)));
+      return setting || isWritten ? [{ kind: 'secret', name: setting ?? parameter }] : [];
     });
 }
 
+/** The entries of `params`, or the query of a URL. */
+function parametersIn(part: Value): [string, Value][] {
+  if (part.kind === 'dict') return [...part.entries].map(([key, { value }]) => [String(key), value]);
+  return variantsOf(part).flatMap((pieces) =>
+    pieces.flatMap((piece, index) =>
+      [...(typeof piece === 'string' ? piece.matchAll(/[?&]([\w-]{1,30})=([^&]*)/g) : [])].flatMap(
+        ([, name = '', text]): [string, Value][] => {
+          const next = pieces[index + 1];
+          return text ? [[name, constant(text)]] : typeof next === 'object' ? [[name, next]] : [];
+        },
+      ),
+    ),
+  );
+}
+
+/** A call that shows the exception in hand without being given it, as one that is given it. */
+export function withTraceback({ path }: External, args: Arguments, quoted: Origin[], site: Site): Arguments {
+  const isAsked = literalsOf(args.keywords.get('exc_info')?.value ?? constant(false))?.includes(true);
+  return isAsked || lastSegment(path) === 'exception'
+    ? { ...args, positional: [...args.positional, { value: data(quoted), site }] }
+    : args;
+}
+
 function partsOfUrl({ path, calls, client }: External, args: Arguments): (Value | undefined)[] {
+  if (MAPS_REQUEST.test(path) && calls[0]) return [argumentAt(calls[0].args, 0, 'key')?.value];
   if (GOOGLE_REQUEST.test(path)) return [calls[0]?.args.keywords.get('developerKey')?.value];
   const request = STATUS_CHECK.test(path)
     ? calls.findLast((call) => METHOD.test(lastSegment(call.path)))

@@ -1,6 +1,7 @@
 import type { App } from '../../../rules/facts';
 import type { LibraryModel, Models } from '../../../rules/models/schema';
 import { makeArguments, valuesOf } from '../python/arguments';
+import { fieldOfReply } from '../python/secret-fields';
 import { fillFields } from '../python/classes';
 import { itemsOf } from '../python/containers';
 import { Interpreter } from '../python/interpreter';
@@ -30,7 +31,7 @@ import type { Source, Sources } from '../syntax/source';
 import { lastName } from '../syntax/walk';
 import { Aftermath, speakersByOrigin } from './aftermath';
 import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, symbolAt } from './catalog';
-import { secretsQuotedOnFailure } from './failed-requests';
+import { secretsQuotedOnFailure, withTraceback } from './failed-requests';
 import { Footprint, type QuietRun } from './footprint';
 import { hazardsIn, withClientSettings } from './hazards';
 import { htmlDocuments } from './html-documents';
@@ -155,7 +156,10 @@ export class Runtime implements Host {
     return instance;
   }
 
-  callExternal(callee: External, args: Arguments, site: Site): Value {
+  callExternal(callee: External, given: Arguments, site: Site): Value {
+    const quoted = this.machine.frame.handling?.quoted;
+    if (quoted && callee.path === 'traceback.format_exc') return { kind: 'data', taint: quoted };
+    const args = quoted ? withTraceback(callee, given, quoted, site) : given;
     this.observation.hazards.push(...hazardsIn(callee.path, withClientSettings(callee, args), site));
     this.quotedByErrors.push(...secretsQuotedOnFailure(callee, args, site));
     this.observation.hazards.push(...htmlDocuments(callee, args, site));
@@ -182,6 +186,8 @@ export class Runtime implements Host {
       if (frameworkOf(callee.path)) this.recordFrameworkCall({ callee, args, site });
       const result = callLibrary(this.machine, this.observation, this.libraryAt(callee.path), callee, args, site);
       if (this.isStartingUp) this.aftermath.note(this.observation, callee, args, site);
+      if (result.kind === 'external' && callee.path.endsWith('.json.get'))
+        return fieldOfReply(result, args.positional[0]?.value);
       return withFileContent(this, callee, args, result, site);
     }
     this.recordFrameworkCall({ callee, args, site });

@@ -2,7 +2,7 @@ import { isFixedTable } from './fixed-tables';
 import { join, mapOptions } from './join';
 import { recall } from './library-stores';
 import type { Machine } from './machine';
-import { withSecretField } from './secret-fields';
+import { fieldOfReply, withPasswordInUrl, withSecretField } from './secret-fields';
 import {
   CHOSEN_VARIABLE,
   ENVIRON_NAMES,
@@ -126,7 +126,8 @@ export function lookUp(machine: Machine, dict: Dict, key: Value, missing: Value)
     if (value.setting && key.kind === 'data' && key.taint.includes(ENVIRON_NAMES)) return value;
     if (value.setting && key.kind === 'data' && isChosen(key))
       return settingNamed('an environment variable', [...key.taint, CHOSEN_VARIABLE]);
-    if (value.setting) return settingNamed(String(keys?.[0] ?? 'an environment variable'), taintOf(key));
+    if (value.setting)
+      return withPasswordInUrl(settingNamed(String(keys?.[0] ?? 'an environment variable'), taintOf(key)), missing);
     return anyKey === value ? partOf(value, key) : value;
   });
   const stored = [...found, ...dict.rest.flatMap((entry) => (entry.key === key ? [entry.slot.value] : []))];
@@ -164,7 +165,7 @@ export function subscript(machine: Machine, object: Value, index: Value, site: S
       return index.items[0]?.value ?? option;
     if (option.kind === 'external' && option.path === 'sys.modules' && index.kind === 'data' && index.nameOf)
       return machine.modules.get(index.nameOf) ?? option;
-    if (option.kind === 'external') return recall(machine, option.path, index) ?? option;
+    if (option.kind === 'external') return recall(machine, option.path, index) ?? fieldOfReply(option, index);
     if (option.kind !== 'instance') return partOf(option, index);
     if (!option.of?.lineage.some(({ fields }) => fields.has('__getitem__')))
       return { ...OPAQUE, taint: taintOf(option) };

@@ -1,4 +1,4 @@
-import type { Handler } from '../syntax/ast';
+import type { Expr, Handler } from '../syntax/ast';
 import { descendants, lastName } from '../syntax/walk';
 import type { Taint } from './values';
 
@@ -29,4 +29,21 @@ export function quotedTo(handler: Handler, handlers: Handler[], quoted: Taint): 
   const catchers = quoted.length > 0 ? catchersOfRequestErrors(handlers) : [];
   if (!catchers.includes(handler)) return [];
   return handler === catchers[0] ? quoted : quoted.filter(({ tags }) => !tags?.includes(IN_STATUS_ERROR));
+}
+
+/** Whether a `raise` in a handler raises what was caught, or an exception that holds its text. */
+export function passesOn(raised: Expr | undefined, caught: string | undefined): boolean {
+  if (!raised) return true;
+  if (raised.kind === 'name') return raised.id === caught;
+  if (raised.kind === 'template')
+    return raised.parts.some((part) => typeof part !== 'string' && passesOn(part, caught));
+  return (
+    raised.kind === 'call' &&
+    lastName(raised.callee) !== 'type' &&
+    raised.args.some(({ value }) => passesOn(value, caught))
+  );
+}
+
+export function onlyPassesOn({ body: [first], name }: Handler): boolean {
+  return first?.kind === 'raise' && passesOn(first.value, name);
 }

@@ -24,6 +24,8 @@ export interface PathState {
 }
 
 export interface Frame {
+  /** The handler that is running, if its exception quotes a secret. */
+  handling?: { name?: string; quoted: Origin[] };
   scope: Scope;
   running?: FunctionValue;
   /** The class whose body is being run. */

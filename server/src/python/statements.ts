@@ -7,7 +7,7 @@ import { compare } from './comparison';
 import { truthOf } from './conditions';
 import { define } from './definitions';
 import { noteTable } from './fixed-tables';
-import { catchersOfRequestErrors, caughtNames, quotedTo } from './handlers';
+import { catchersOfRequestErrors, caughtNames, onlyPassesOn, passesOn, quotedTo } from './handlers';
 import { importsResolve, runImport } from './import-statements';
 import { join, mapOptions } from './join';
 import { runLoop } from './loops';
@@ -71,6 +71,8 @@ export function executeStatement(machine: Machine, statement: Stmt): boolean {
       machine.raiseCount++;
       machine.raisedSince = Math.min(machine.raisedSince, machine.heap.certainty);
       machine.host.onRaise();
+      if (frame.handling && passesOn(statement.value, frame.handling.name))
+        machine.host.quotedByErrors.push(...frame.handling.quoted);
       return false;
     case 'assert':
       learn(machine, machine.evaluate(statement.test), true, machine.site(statement.test));
@@ -155,7 +157,7 @@ function runTry(machine: Machine, { body, handlers, otherwise, cleanup }: StmtOf
     const { quotedByErrors } = machine.host;
     const earlier = quotedByErrors.length;
     const finishes = machine.execute(body);
-    if (quotedByErrors.length > earlier && catchersOfRequestErrors(handlers).length > 0)
+    if (quotedByErrors.length > earlier && !catchersOfRequestErrors(handlers).every(onlyPassesOn))
       quoted = quotedByErrors.splice(earlier);
     afterBody = snapshot(machine);
     return finishes && machine.execute(otherwise);
@@ -164,7 +166,12 @@ function runTry(machine: Machine, { body, handlers, otherwise, cleanup }: StmtOf
     resumeFrom(machine, [start, afterBody]);
     const shown = quotedTo(handler, handlers, quoted);
     if (handler.name) writeVariable(machine, handler.name, shown.length > 0 ? data(shown) : DATA);
-    return machine.execute(handler.body);
+    const { frame } = machine;
+    const outer = frame.handling;
+    frame.handling = shown.length > 0 ? { name: handler.name, quoted: [...shown] } : undefined;
+    const finishes = machine.execute(handler.body);
+    frame.handling = outer;
+    return finishes;
   };
   const live = handlers.filter((handler) => !isDeadImportFallback(machine, handler, body));
   const catchAll = machine.assumesFailure

@@ -10,6 +10,7 @@ import { wordsIn } from '../purposes';
 import { credentialOf } from './http-client';
 import { narrowedByReply } from './replies';
 import { classifyRequest, type Target } from './request-legs';
+import { writtenTo } from './saved-results';
 
 const METHOD_HEADER = /^x-(http-method(-override)?|method-override)$/i;
 
@@ -27,11 +28,12 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
   );
   const credential = credentialOf(call, setting);
   const hostSettings = [...possible.flatMap(settingsOfHost), ...clientNames(call, targets)];
-  return (described.length > 0 ? described : targets).flatMap((target) =>
+  const requests = (described.length > 0 ? described : targets).flatMap((target) =>
     methods.map((each) =>
       narrowedByReply(call, classifyRequest(call, { ...target, method: each, credential, hostSettings, setting })),
     ),
   );
+  return [...requests, ...writtenTo(call, 'savedAs')];
 }
 
 /** `urlopen` takes a URL or a `Request`, and sends a POST when there is a body. */

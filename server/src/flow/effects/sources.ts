@@ -7,17 +7,14 @@ import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { fileEffects } from './files';
 import { requestEffects } from './requests';
+import { writtenTo } from './saved-results';
 
 const ON_DISK = 'on-disk';
 const NAMES_A_URL = /(^|[_.])(ur[li]|link|source|src|location|address)s?($|_)/i;
 
 /** A converter of documents, which is as much meant for URLs as for files. */
 export function documentEffects(call: LibraryCall): EffectDraft[] {
-  const output = new Map([
-    ['path', call.argument('output')],
-    ['mode', constant('w')],
-  ]);
-  return [...inputEffects(call), ...fileEffects({ ...call, argument: (name) => output.get(name) })];
+  return [...inputEffects(call), ...writtenTo(call, 'output')];
 }
 
 function inputEffects(call: LibraryCall): EffectDraft[] {
