@@ -75,6 +75,8 @@ export interface Effect {
   steered?: boolean;
   /** Only a check that can be evaded keeps it from writing. */
   writesIfEvaded?: boolean;
+  /** It runs whichever of a server's tools the model names, or the server lists. */
+  callsAnyTool?: boolean;
   /** The library function that is called at `at`, by its dotted name. */
   api?: string;
   /** Set for calls that can hang. */

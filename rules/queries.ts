@@ -46,11 +46,17 @@ export function doubtAsSource({ kind, system, steered, basis, unknownLegs }: Eff
 /** Proven before guessed, then the more harmful first. */
 export function byWeight(a: Effect, b: Effect): number {
   const weight = (effect: Effect): number =>
-    ({ high: 16, medium: 8, low: 0 })[effect.confidence] +
+    ({ high: 16, medium: 8, low: 0 })[effect.confidence] -
+    (isByProduct(effect) ? 9 : 0) +
     (effect.irreversible ? 4 : 0) +
     (effect.chosenHost ? 0 : 2) +
     (effect.execution ? 0 : 1);
   return weight(b) - weight(a);
+}
+
+/** Beside any other act, a write to the developer's own folder is a step on the way, or a record of it. */
+function isByProduct({ kind, legs, confidence, irreversible, chosenFolder }: Effect): boolean {
+  return kind === 'file' && legs.includes('C') && confidence === 'high' && !irreversible && !chosenFolder;
 }
 
 export function executions(effects: Effect[]): ExecutionEffect[] {

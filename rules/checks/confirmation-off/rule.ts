@@ -10,7 +10,8 @@ export default defineRule({
   *checkApp(app) {
     for (const tool of actingTools(app)) {
       if (!tool.hookable || tool.gate.kind !== 'none' || selfApproval(tool, app.tools)) continue;
-      const [effect = evadableWrite(tool)] = consequentialEffects(app, tool);
+      const [effect = evadableWrite(tool) ?? tool.effects.find(({ callsAnyTool }) => callsAnyTool)] =
+        consequentialEffects(app, tool);
       const isUnknownToolset = tool.kind === 'toolset' && tool.unknownLegs.includes('C');
       if (app.server && effect) yield leftToTheHost(tool, effect);
       if (app.server || (!effect && !isUnknownToolset)) continue;

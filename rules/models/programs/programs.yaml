@@ -95,6 +95,33 @@
     - { names: [search, view, info], does: reads a package index, legs: [A] }
   otherwise: { does: changes the host, legs: [C] }
 
+# Tests and builds run whatever the project holds.
+- programs: [pytest, unittest, tox, nox, jest, vitest, make, mvn, mvnw, gradle, gradlew]
+  system: the host
+  otherwise: { does: runs a project's tests or build, legs: [C], maybe: [A, B] }
+
+- programs: [cargo, go, dotnet, npx, bun, uv, poetry]
+  system: the host
+  subcommands:
+    - { names: [test, pytest, jest, vitest, build], does: runs a project's tests or build, legs: [C], maybe: [A, B] }
+    - { names: [install, add, remove, sync, publish, deploy, init, new, 'create-*'], does: changes a project, legs: [C], maybe: [A, B] }
+  otherwise: { does: starts another program, maybe: [A, B, C] }
+
+- programs: [black, isort]
+  system: local files
+  subcommands:
+    - { names: [--check, --check-only, --diff, --version], does: reads local files, legs: [B] }
+    - { names: ['-', -c, --code], does: formats text }
+  otherwise: { does: rewrites local files, legs: [C], maybe: [B] }
+
+- programs: [amixer, pactl, brightnessctl, playerctl, nmcli, networksetup, pmset, xdotool, wmctrl, nircmd]
+  system: the desktop
+  subcommands:
+    - { names: [get, sget, 'get-*', 'get*', '-get*', list, '-list*', -l, -g, info, status, show, metadata, search], does: reads the desktop's state, legs: [B], maybe: [A, C] }
+    - { names: [set, sset, 'set*', '-set*', 'mute*', play, pause, play-pause, next, previous, stop, 'on', 'off', up, down, connect, key, type, click, sleepnow, -c],
+        does: controls the desktop, legs: [C] }
+  otherwise: { does: uses the desktop, legs: [B], maybe: [A, C] }
+
 - programs: [systemctl, service]
   system: the host
   subcommands:

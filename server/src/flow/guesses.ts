@@ -1,13 +1,22 @@
-import type { Effect } from '../../../rules/facts';
+import type { Effect, Note } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import type { Machine } from '../python/machine';
-import type { Site, Value } from '../python/values';
+import { variantsOf, withHoles } from '../python/text';
+import { lastSegment, type Site, type Value } from '../python/values';
 import { flowsTo, isDirect } from './flows';
 import { draftFromModel, placeEffect } from './library-call';
-import { wordsIn } from './purposes';
+import { namesOfCallers, purposeOfTool, wordsIn } from './purposes';
+import { namesAnAction } from './vocabulary';
 
 const ONLY_TEXT =
   /^(summary|suggestions?|recommendations?|template|preview|outline|agenda|plan|ideas|text|description)$/;
+
+/** Verbs such as `add` and `set` are left out, since they as often build something in memory. */
+const OUTWARD_VERB =
+  /^(send\w*|publish|post|upload|submit|deploy|pay|refund|charge|buy|sell|transfer|book|cancel|tweet|reply|notify|turn|toggle|reboot|restart|launch|play|pause)$/;
+const FILE_NAME = /\.[a-z]\w{1,4}$/;
+const LOST_CALL = /^'(\w+)' is called on a value/;
+const GUESSED = { basis: 'guess', confidence: 'medium' } as const;
 
 /** What a tool's name suggests. Only for a body that is a stub or cannot be read. */
 export function guessEffect(name: string, at: Site): Effect | undefined {
@@ -59,4 +68,36 @@ export function guessFetch(machine: Machine, method: string, args: Value[], at: 
     confidence: 'medium',
     system: 'the web',
   });
+}
+
+/** An unknown library's method that saves a file, or that is named for an outward act in a tool that is named for an action. */
+export function guessOutwardCall(machine: Machine, path: string, args: Value[], at: Site): Effect | undefined {
+  const method = lastSegment(path);
+  const [verb = ''] = /^[a-z]/.test(method) ? wordsIn(method) : [];
+  const system = path.split('.')[0] ?? '';
+  const namesFile = (value: Value): boolean => variantsOf(value).some((parts) => FILE_NAME.test(withHoles(parts)));
+  if (/^(save|write|export|dump)$/.test(verb) && args.some(namesFile) && purposeOfTool(machine) !== 'looks')
+    return placeEffect({ kind: 'file', does: `writes local files through ${system}`, legs: ['C'] }, at, {
+      ...GUESSED,
+      system: 'local files',
+    });
+  const isMeant =
+    OUTWARD_VERB.test(verb) && purposeOfTool(machine) !== 'looks' && namesOfCallers(machine).some(namesAnAction);
+  return isMeant
+    ? placeEffect({ kind: 'service', does: `acts through ${system}`, legs: ['C'] }, at, { ...GUESSED, system })
+    : undefined;
+}
+
+/** A tool that is named for an action, and that makes a call which may act, probably acts by that call. */
+export function guessFromDoubt(name: string, effects: Effect[], unresolved: Note[]): Effect | undefined {
+  if (!namesAnAction(name) || effects.some(({ legs, callsAnyTool }) => legs.includes('C') || callsAnyTool))
+    return undefined;
+  const doubted = effects.find(({ kind, unknownLegs }) => kind !== 'file' && unknownLegs.includes('C'));
+  const lost = unresolved.find(({ message }) => namesAnAction(LOST_CALL.exec(message)?.[1] ?? ''));
+  const at = (doubted ?? lost)?.at;
+  const does = doubted
+    ? `changes something when it ${doubted.does}`
+    : 'changes something through an object that could not be followed';
+  const common = { ...GUESSED, system: doubted?.system ?? 'another system', trace: doubted?.trace ?? [] };
+  return at && placeEffect({ kind: 'service', does, legs: ['C'] }, at, common);
 }

@@ -32,6 +32,7 @@ import {
   processEffects,
   withRemoteLine,
 } from './effects/processes';
+import { relayedToolEffects, toolsCalledIn } from './effects/procedures';
 import { queryEffects } from './effects/queries';
 import { requestEffects } from './effects/requests';
 import { withSearchExpression } from './effects/search-languages';
@@ -39,17 +40,17 @@ import { guessServiceEffect, serviceEffect } from './effects/services';
 import { documentEffects, tableEffects, testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
 import { circumstancesOf } from './flows';
-import { guessFetch } from './guesses';
+import { guessFetch, guessOutwardCall } from './guesses';
 import { filesWritten, losesChosenValue } from './hand-offs';
 import { secretIn } from './hazards';
 import { draftFromModel, type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
-import { purposeOfTool } from './purposes';
+import { purposeOfCallers, purposeOfTool } from './purposes';
 import { selectAfterwards, selectedBefore } from './selectors';
 import { hasTimeout } from './timeouts';
 
 const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
-  request: requestEffects,
+  request: (call) => withRelayedTools(call, requestEffects(call)),
   query: queryEffects,
   process: processEffects,
   container: containerEffects,
@@ -105,7 +106,8 @@ export function callLibrary(
   if (!library || (library.otherCalls === 'unknown' && !callee.isResult)) {
     observation.addUnresolved(`there is no model of '${callee.calls[0]?.path ?? callee.path}'`, site);
     const fetch = guessFetch(machine, name, valuesOf(args), site);
-    if (fetch) observation.addEffect({ ...fetch, trace: traceOf(machine) });
+    const guess = fetch ?? (draft ? undefined : guessOutwardCall(machine, callee.path, valuesOf(args), site));
+    if (guess) observation.addEffect({ ...guess, trace: traceOf(machine) });
   }
   if (library && losesChosenValue(library, callee, valuesOf(args)))
     observation.addUnresolved(`nothing shows what '${callee.path}' does with the model's value`, site);
@@ -249,9 +251,10 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     : [
         withSearchExpression(
           call,
-          withRemoteLine(call, withChosenDocument(call, asIndexing(call, draftFromModel(model)))),
+          withRemoteLine(call, withChosenDocument(call, asIndexing(call, asSearchForm(call, draftFromModel(model))))),
         ),
         ...transferredFile(call),
+        ...relayedToolEffects(call.argument('tool'), library.system),
       ];
   if (drafts.some(isJob)) noteJob(machine);
   const taint = record(observation, drafts, site, common);
@@ -324,6 +327,19 @@ function withChosenDocument(call: LibraryCall, draft: EffectDraft): EffectDraft 
 function asIndexing({ library, machine, values }: LibraryCall, draft: EffectDraft): EffectDraft {
   const isFilling = library.system === 'a document store' && draft.legs.includes('C') && !values.some(isChosen);
   return isFilling && purposeOfTool(machine) === 'looks' ? { ...draft, confidence: 'low' } : draft;
+}
+
+/** A look-up that scripts a browser most likely fills in a search form. The leg stays. */
+function asSearchForm({ library, machine }: LibraryCall, draft: EffectDraft): EffectDraft {
+  const isInput = library.system === 'a browser' && draft.legs.join() === 'C';
+  return isInput && purposeOfTool(machine) === 'looks' && purposeOfCallers(machine) === 'looks'
+    ? { ...draft, confidence: 'low' }
+    : draft;
+}
+
+function withRelayedTools(call: LibraryCall, requests: EffectDraft[]): EffectDraft[] {
+  const tools = toolsCalledIn(call.setting('json'));
+  return [...requests, ...tools.flatMap((tool) => relayedToolEffects(tool, 'an MCP server'))];
 }
 
 /** An upload reads the local file that it is given, and a download writes one. */

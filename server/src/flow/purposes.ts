@@ -9,6 +9,15 @@ const LOOKS =
   /^(get|list|search|find|lookup|look|query|describe|show|view|count|track|check|estimate|calculate|compute|fetch|retrieve|read|extract|summari[sz]e|analy[sz]e|translate|transcribe|classify|detect|recommend|suggest|parse|convert|compare|validate|geocode|rerank|ocr|forecast|predict|score|rank|assess|diagnose|identify|embed|simulate|scrape|buscar?|consultar?|obtener|listar|calcular|obter|pesquisar)$/;
 const ACTS =
   /^(create|update|delete|write|send|push|merge|edit|remove|deploy|refund|pay|transfer|add|save|store|set|put|insert|upsert|submit|upload|cancel|book|reserve|place|register|notify|publish|assign|approve|reject|close|start|stop|restart|trigger|reset|mark|crear|guardar|enviar|actualizar|eliminar|registrar|criar|salvar)$/;
+/** After one of these, a word such as `track` or `score` names a thing. */
+const LEADING_VERBS =
+  /^(post|run|exec|execute|skip|play|pause|resume|like|rate|log|record|schedule|move|rename|clear|share)$/;
+/** These look at one thing in order to make another. */
+const PRODUCES = /^(convert|translate|transcribe|extract|summari[sz]e)$/;
+/** How a docstring may open before it comes to its verb. */
+const PREAMBLE =
+  /^((use|call) (this|it)( tool| function)? (to|for)|(this|a|the) (tool|function)( (to|that|for|is used to))?|tool (to|for|that)|useful (for|to|when you (need|want) to)|used (to|for))\s+/i;
+const ANSWERS = /^(return|answer|provide)$/;
 /** These join two deeds, or turn a verb into another, as in `check_out`. */
 const PARTICLES = /^(and|or|then|in|out)$/;
 
@@ -30,17 +39,27 @@ export function purposeOfName(name: string): Purpose | undefined {
   if (words.some((word) => ACTS.test(word))) return 'acts';
   const verb = words.slice(0, 2).findIndex((word) => LOOKS.test(word));
   const isCompound = words.slice(verb + 1).some((word) => PARTICLES.test(word));
-  return verb >= 0 && !isCompound && !/^(post|run|exec|execute)$/.test(words[0] ?? '') ? 'looks' : undefined;
+  return verb >= 0 && !isCompound && !LEADING_VERBS.test(words[0] ?? '') ? 'looks' : undefined;
 }
 
 /** A docstring speaks for a name that says nothing: "Returns the open slots". */
 function purposeOfFunction({ name, body }: FunctionDef): Purpose | undefined {
   const [first] = body;
   const docstring = first?.kind === 'expression' && first.value.kind === 'literal' ? String(first.value.value) : '';
-  const words = wordsIn(docstring.trimStart().slice(0, 200).split(/[.\n]/)[0] ?? '');
+  const words = wordsIn(docstring.trimStart().replace(PREAMBLE, '').slice(0, 200).split(/[.\n]/)[0] ?? '');
   const isOneOf = (verbs: RegExp, word = ''): boolean =>
-    [word, word.replace(/s$/, ''), word.replace(/es$/, ''), word.replace(/ies$/, 'y')].some((form) => verbs.test(form));
-  const saysItLooks = isOneOf(LOOKS, words[0]) && !words.some((word) => isOneOf(ACTS, word) || PARTICLES.test(word));
+    [
+      word,
+      word.replace(/(s|ing)$/, ''),
+      word.replace(/es$/, ''),
+      word.replace(/ies$/, 'y'),
+      word.replace(/(t?ing)$/, ''),
+      word.replace(/ing$/, 'e'),
+    ].some((form) => verbs.test(form));
+  // `return_item` returns an item to the shop.
+  const answers = isOneOf(ANSWERS, words[0]) && !wordsIn(name).includes('return');
+  const saysItLooks =
+    (answers || isOneOf(LOOKS, words[0])) && !words.some((word) => isOneOf(ACTS, word) || PARTICLES.test(word));
   return purposeOfName(name) ?? (saysItLooks ? 'looks' : undefined);
 }
 
@@ -61,4 +80,18 @@ export function purposeOfCallers(machine: Machine): Purpose | undefined {
 
 export function purposeOfTool(machine: Machine): Purpose | undefined {
   return purposesOfCallers(machine).at(-1);
+}
+
+/** Outermost first. */
+export function namesOfCallers(machine: Machine): string[] {
+  const names: string[] = [];
+  for (let frame: Machine['frame'] | undefined = machine.frame; frame; frame = frame.caller)
+    if (frame.running) names.unshift(frame.running.definition.name);
+  return names;
+}
+
+/** It looks something up, and is not named for making anything of it. */
+export function onlyLooks(machine: Machine): boolean {
+  const tool = namesOfCallers(machine).find((name) => purposeOfName(name)) ?? '';
+  return purposeOfTool(machine) === 'looks' && !wordsIn(tool).some((word) => PRODUCES.test(word));
 }

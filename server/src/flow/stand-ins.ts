@@ -4,6 +4,7 @@ import type { Host } from '../python/machine';
 import { type Arguments, type External, external, type FunctionValue, optionsOf, type Value } from '../python/values';
 import type { Parameter } from '../syntax/ast';
 import type { Source } from '../syntax/source';
+import { lostClientPath } from './lost-clients';
 import { ownObjectFor } from './own-objects';
 
 /** Only a chat model's own methods are harmless on it. The code has no such class. */
@@ -34,7 +35,9 @@ export function receiverFor(machine: Interpreter, name: string, method: string, 
     suitsSession(method, args) &&
     [...modules.values()].some(({ source }) => host.testText(source, 'imports a mapper', importsMapper));
   if (isSession) return made('sqlalchemy.orm.Session');
-  return machine.heap.isShared(frame.scope.module.scope) ? ownObjectFor(machine, name, method) : undefined;
+  const own = machine.heap.isShared(frame.scope.module.scope) ? ownObjectFor(machine, name, method) : undefined;
+  const client = own ? undefined : lostClientPath(machine, name, method, args);
+  return client ? made(client) : own;
 }
 
 /** An HTTP session and a dict have some of the same methods, but take text where a mapper takes a class or a row. */

@@ -2,7 +2,7 @@ import { type Effect, type Leg, LEGS, type Note } from '../../../rules/facts';
 import { CHOSEN_VARIABLE, ENVIRON, taintOf } from '../python/taint';
 import type { Site } from '../python/values';
 import { OWN_READS } from './effects/files';
-import { guessEffect } from './guesses';
+import { guessEffect, guessFromDoubt } from './guesses';
 import { type Observation, readsByOrigin } from './observation';
 import { purposeOfName, wordsIn } from './purposes';
 import { actOf, namesOthersWriting } from './vocabulary';
@@ -57,7 +57,8 @@ export function summarise(
   const addsALeg = guess?.legs.some((leg) => !legsOf(effects).includes(leg));
   // A stub keeps the legs that it will have, but today it does nothing.
   const guessed = guess && addsALeg ? [isUnclear ? guess : { ...guess, confidence: 'low' as const }] : [];
-  return { effects: [...effects, ...guessed], unresolved: observation.unresolved };
+  const settled = guessFromDoubt(tool.name, [...effects, ...guessed], observation.unresolved) ?? [];
+  return { effects: [...effects, ...guessed].concat(settled), unresolved: observation.unresolved };
 }
 
 /** The reply to a write is a receipt. But a tool that is not named for an action may have sent its request for the reply. */

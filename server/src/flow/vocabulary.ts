@@ -1,5 +1,5 @@
 // What the words in the name of a method, an endpoint or a tool say about it.
-import { wordsIn } from './purposes';
+import { purposeOfName, wordsIn } from './purposes';
 
 function wordSet(words: string): Set<string> {
   return new Set(words.split(/\s+/));
@@ -72,6 +72,13 @@ export function actOf(name: string): 'reads' | 'changes' | 'lasts' | undefined {
   const last =
     words.length === 2 && /^(status|list|report|view|filter|query|metadata|search)$/.test(words[0] ?? '') && acts[1];
   return second ?? (last || acts.find(Boolean));
+}
+
+/** By either list of verbs, less those that as often look something up or compute it. */
+export function namesAnAction(name: string): boolean {
+  if (wordsIn(name).some((word) => /^(resolve|invoke|complete|import)$/.test(word))) return false;
+  const act = actOf(name);
+  return act ? act !== 'reads' : purposeOfName(name) === 'acts';
 }
 
 /** Whether it names mail, tickets, comments, documents or the like, which other people write. */

@@ -74,7 +74,7 @@ export function unwrap(command: Command): Command[] {
   if (
     /^python[\d.]*$/.test(programOf(inner)) &&
     option?.text === '-m' &&
-    /^(pip|ruff|flake8|bandit)$/.test(module?.text ?? '')
+    /^(pip|ruff|flake8|bandit|pytest|unittest|black|isort)$/.test(module?.text ?? '')
   )
     return [{ ...inner, words: inner.words.slice(2) }];
   const flag = inner.words.findIndex(({ text }) => /^(-\w*c|\/c|-command)$/i.test(text));

@@ -3,7 +3,7 @@ import { variantsOf, withHoles } from '../../python/text';
 import { isNone, literalsOf, optionsOf, type Value } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
-import { purposeOfTool } from '../purposes';
+import { onlyLooks, purposeOfTool } from '../purposes';
 
 /** Files that an app keeps for itself. Refreshing a token or filling a cache is no leg. */
 const OWN_FILES =
@@ -12,9 +12,9 @@ const OWN_FILES =
 const TOKEN_FILES =
   /token(?!s?[_-]?(book|queue|order|ledger|balance|transaction|transfer|trade|sale|holder|record|number|histor|request|appointment))/i;
 const OWN_WRITES = new RegExp(`${TOKEN_FILES.source}|${OWN_FILES.source}`, 'i');
-/** Charts and speech are a tool's way of answering. */
+/** Charts and speech may be no more than a tool's way of answering. */
 const MEDIA = /\.(png|jpe?g|gif|svg|webp|mp3|wav|ogg)$/i;
-/** So is a report under a name or in a folder that the developer chose. */
+/** A report is meant to last, even where a look-up writes it. */
 const REPORTS =
   /\.(pdf|docx|pptx|mp4)$|(^|\/)(outputs?|reports?|exports?|results|artifacts|charts|generated\w*)\/|(report|summary)[^/]*\.(md|txt|html|json|csv|xlsx)$/i;
 /** Some apps keep their ledgers and queues in log files. */
@@ -52,14 +52,15 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   const isAll = (pattern: RegExp): boolean =>
     isOwn || (named.length > 0 && named.every((name) => pattern.test(name) && (!steered || /cache.*\/\w/i.test(name))));
   // What a look-up saves is most likely a cache. The leg stays, since a name proves nothing.
-  const confidence = !steered && (isAll(MEDIA) || purposeOfTool(call.machine) === 'looks') ? 'low' : 'high';
-  // A look-up removes stale copies, and a tool that has just written files removes what is left over.
+  const confidence = !steered && onlyLooks(call.machine) ? 'low' : 'high';
+  // A look-up removes stale copies, and a tool that has just written or sent files removes what is left over.
   const isTidying =
     !chosenFolder &&
     (purposeOfTool(call.machine) === 'looks' ||
-      call.observation.effects.some(
-        ({ kind, does, legs, irreversible }) =>
-          kind === 'file' && legs.includes('C') && !irreversible && does !== MAKES_FOLDERS,
+      call.observation.effects.some(({ kind, does, legs, irreversible }) =>
+        kind === 'file'
+          ? legs.includes('C') && !irreversible && does !== MAKES_FOLDERS
+          : !steered && legs.includes('C'),
       ));
   // The `mode` that mkdir is given holds permissions.
   const modes = /\.(mkdir|makedirs)$/.test(call.callee.path)
@@ -88,7 +89,16 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
     if (mode === 'delete')
       return isAll(OWN_WRITES)
         ? []
-        : [{ kind: 'file', does: 'deletes local files', legs: ['C'], steered, irreversible: !isTidying, confidence }];
+        : [
+            {
+              kind: 'file',
+              does: 'deletes local files',
+              legs: ['C'],
+              steered,
+              irreversible: !isTidying,
+              confidence: isTidying && !steered && purposeOfTool(call.machine) === 'looks' ? 'low' : confidence,
+            },
+          ];
     if (/[wax+]/.test(mode) && isAll(LOGS) && !isAll(OWN_WRITES))
       return [{ kind: 'file', does: 'writes a log file', legs: [], unknownLegs: ['C'] }];
     if (/[wax+]/.test(mode))
@@ -100,7 +110,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
               does: 'writes local files',
               legs: ['C'],
               steered,
-              confidence: isAll(REPORTS) ? 'low' : confidence,
+              confidence: isAll(REPORTS) || (isAll(MEDIA) && confidence === 'high') ? 'medium' : confidence,
               chosenFolder,
             },
           ];

@@ -4,12 +4,14 @@ import type { Machine } from '../../python/machine';
 import { matchesGlob } from '../catalog';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft } from '../library-call';
+import { onlyLooks } from '../purposes';
 import type { Word } from './command-line';
 
 /** Options that usually take no value, so that the word after one is an operand. */
 const SWITCH = /^-[sSLfikIvqrRpla]+$|^--(silent|location|quiet|recursive|force)?$/;
 /** A fixed scheme, as in `spotify:`, fixes the program that opens it. */
 const HAS_SCHEME = /^[a-z][\w+.-]+:/i;
+const LASTING_FILE = /^(?!.*(te?mp|cache|scratch)).*\.[a-z]\w{1,3}$/i;
 const STARTS_WITH_HOST = /^(https?:\/\/)?\u{fffc}/u;
 
 export function withOperands(machine: Machine, draft: EffectDraft, words: Word[], model: OperandModel): EffectDraft {
@@ -35,6 +37,9 @@ export function withOperands(machine: Machine, draft: EffectDraft, words: Word[]
     return { ...all, does: 'opens any program or file that the model names', legs: ['C'], steered: true };
   // A path of the model's choice settles what was a maybe.
   const shown = draft.unknownLegs?.filter((leg) => leg !== 'A' && isSteered(leg === 'B' ? 'path' : 'output')) ?? [];
+  const hasOutput = kindsOf(words, model).some(({ kind, word }) => kind === 'output' && LASTING_FILE.test(word.text));
+  if (shown.length === 0 && hasOutput && !onlyLooks(machine))
+    return { ...all, does: 'writes local files', legs: [...draft.legs, 'C'], confidence: 'medium' };
   if (shown.length === 0) return all;
   const does = shown.includes('C') ? 'writes local files' : draft.does;
   return { ...all, does, legs: [...draft.legs, ...shown], steered: true };

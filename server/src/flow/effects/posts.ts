@@ -3,9 +3,9 @@ import { isChosen, taintOf } from '../../python/taint';
 import { HOLE, variantsOf, withHoles } from '../../python/text';
 import { DATA, type Dict, literalsOf, optionsOf, type Value } from '../../python/values';
 import { secretIn } from '../hazards';
-import { purposeOfCallers, purposeOfName, wordsIn } from '../purposes';
+import { namesOfCallers, purposeOfCallers, purposeOfName, wordsIn } from '../purposes';
 import type { LibraryCall } from '../library-call';
-import { actOf } from '../vocabulary';
+import { actOf, namesAnAction } from '../vocabulary';
 import { sqlActs } from './queries';
 
 /** `query`, `sign-in` and `inference` are shown by the request. `either` and `procedure` hide what they ask for.
@@ -14,6 +14,9 @@ export type PostPurpose = 'query' | 'sign-in' | 'either' | 'procedure' | 'infere
 
 const SEARCH_PATH =
   /search|query|graphql|lookup|\bfind|\blist\b|embed|completions|generat(?:e|econtent|ion)\b|predict|\btoken\b|[./:](get|list|describe)([A-Z_-][\w-]*)?$|\.(info|history)$|\/(count|filter)$|\/(get|fetch|retrieve|track|calculate|estimate|validate)[\w-]*$/i;
+/** What a caller asks for, and does not make. */
+const ANSWER =
+  /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?)$/i;
 /** These only look like verbs: a POST to a collection adds to it. */
 const COLLECTION = /^(lists|listings|tracks|trackers|estimates|(saved[_-]?)?searches|findings)$/i;
 const SIGN_IN_PATH =
@@ -60,6 +63,8 @@ export function purposeOfPost({ machine }: LibraryCall, url: string, body: Value
     bodies.every(({ entries }) => entries.has('model') && PROMPT_KEYS.some((key) => entries.has(key)))
   )
     return 'inference';
+  if (ANSWER.test(last) && !purposeOfCallers(machine) && !namesOfCallers(machine).some(namesAnAction))
+    return 'likely-query';
   return named === 'looks' || purposeOfCallers(machine) === 'looks' ? 'likely-query' : 'write';
 }
 

@@ -10,6 +10,8 @@ import { flowsIntoFixedText, flowsTo, isDirect } from '../flows';
 import { rawServerEffect, unpinnedServer } from '../launched-servers';
 import { draftFromModel, type EffectDraft, type LibraryCall } from '../library-call';
 import { readsByOrigin } from '../observation';
+import { purposeOfTool } from '../purposes';
+import { namesAnAction } from '../vocabulary';
 import { type Command, commandsIn, isShell, programOf, type Word } from './command-line';
 import { fileEffects } from './files';
 import { fetchesChosen, nestedIn, splicedInto } from './nested-commands';
@@ -253,7 +255,10 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
         ? 'the program started here is chosen at run time'
         : `there is no model of the program '${program}'`,
     );
-    return [{ kind: 'process', does: 'starts another program', legs: [], flows }];
+    return [
+      { kind: 'process', does: 'starts another program', legs: [], unknownLegs: ['C'], flows },
+      ...guessFromSubcommand(program, operands),
+    ];
   }
   const matches = operands.flatMap(
     ({ text }) => model.subcommands.find(({ names }) => names.some((name) => matchesGlob(name, text))) ?? [],
@@ -263,6 +268,7 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
   const isBlind =
     !matches[0] &&
     model.subcommands.length > 0 &&
+    !model.otherwise.maybe.includes('B') &&
     operands.some(({ holes }) => holes.length > 0) &&
     !operands.some(isModelWritten);
   const relays = program === 'ssh' || (/^(kubectl|oc)$/.test(program) && texts.includes('exec'));
@@ -278,11 +284,43 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
       ...(isBlind && { legs: ['B'], unknownLegs: ['C'] }),
     },
     ...chosenRemote(machine, draft, operands, chosen),
+    ...sentWithCurl(call, program, operands),
     ...(isTemplate ? splicedAppleScript(call, operands) : []),
     ...(redirects
       ? [{ kind: 'file' as const, system: 'local files', does: 'writes local files', legs: ['C' as const] }]
       : []),
   ];
+}
+
+/** A method or a body makes the request a write, unless a look-up sends it. */
+function sentWithCurl({ machine }: LibraryCall, program: string, operands: Word[]): EffectDraft[] {
+  const line = operands.map(({ text }) => text).join(' ');
+  const sends = /(^| )((-X|--request) ?(POST|PUT|PATCH|DELETE)|-[dFT]|--(data[\w-]*|json|form|upload-file))( |$)/.test(
+    line,
+  );
+  return program === 'curl' && sends && !/(^| )(-G|--get)( |$)/.test(line) && purposeOfTool(machine) !== 'looks'
+    ? [{ kind: 'process', system: 'the web', does: 'sends data with curl', legs: ['C'], confidence: 'medium' }]
+    : [];
+}
+
+/** `vercel deploy` and `notes page create` say what they do. */
+function guessFromSubcommand(program: string, operands: Word[]): EffectDraft[] {
+  const firstOther = operands.findIndex(({ text }) => !/^[a-z][a-z-]*$/.test(text));
+  const subcommand = operands
+    .slice(0, Math.min(firstOther < 0 ? 3 : firstOther, 3))
+    .map(({ text }) => text)
+    .join(' ');
+  return /^[\w.-]+$/.test(program) && namesAnAction(subcommand)
+    ? [
+        {
+          kind: 'process',
+          does: `acts with '${program} ${subcommand}'`,
+          legs: ['C'],
+          basis: 'guess',
+          confidence: 'medium',
+        },
+      ]
+    : [];
 }
 
 /** Text that closes its quotes can go on to `do shell script`. Escaping them by hand is the only remedy short of `argv`. */
