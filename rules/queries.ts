@@ -54,9 +54,9 @@ export function byWeight(a: Effect, b: Effect): number {
   return weight(b) - weight(a);
 }
 
-/** Beside any other act, a write to the developer's own folder is a step on the way, or a record of it. */
-function isByProduct({ kind, legs, confidence, irreversible, chosenFolder }: Effect): boolean {
-  return kind === 'file' && legs.includes('C') && confidence === 'high' && !irreversible && !chosenFolder;
+/** Beside any other act, a write to a file that the developer names is a step on the way, or a record of it. */
+function isByProduct({ kind, legs, confidence, irreversible, steered }: Effect): boolean {
+  return kind === 'file' && legs.includes('C') && confidence === 'high' && !irreversible && !steered;
 }
 
 export function executions(effects: Effect[]): ExecutionEffect[] {

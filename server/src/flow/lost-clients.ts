@@ -52,6 +52,12 @@ const CLIENTS: Client[] = [
     holder: /service$/i,
     isImportedBy: imports('googleapiclient'),
   },
+  {
+    path: 'playwright.async_api.Page',
+    methods: /^(goto|click|fill|content)$/,
+    holder: /(^|_)page$/,
+    isImportedBy: imports('playwright'),
+  },
   { path: 'mcp.ClientSession', methods: /^call_tool$/, isImportedBy: imports('mcp|fastmcp') },
 ];
 
