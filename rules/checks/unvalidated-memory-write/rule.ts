@@ -3,8 +3,9 @@ import { asksAPerson, describeLeg, traceTo } from '../../queries';
 import { capitalised } from '../../wording';
 
 const SAVES =
-  /^(remember(_(facts?|this|info\w*))?|memorize|(save|store|add|write|upsert)_(\w+_)?memor(y|ies))(_tool)?$/;
-const RECALLS = /^(recall(_\w+)?|(search|get|load|retrieve|read|query)_(\w+_)?memor(y|ies))(_tool)?$/;
+  /^(remember(_(facts?|this|info\w*))?|memorize|(save|store|add|write|upsert)_(\w+_)?(memor(y|ies)|preferences?|facts?))(_tool)?$/;
+const RECALLS =
+  /^(recall(_\w+)?|(search|get|load|retrieve|read|query)_(\w+_)?(memor(y|ies)|preferences?|facts))(_tool)?$/;
 
 export default defineRule({
   id: 'unvalidated-memory-write',

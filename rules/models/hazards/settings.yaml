@@ -1,5 +1,7 @@
 - { kind: open-bind, says: listens on every network interface, modules: [uvicorn, waitress, aiohttp, flask_socketio], argument: host, matches: &everywhere '^(0\.0\.0\.0|::)$' }
 - { kind: open-bind, says: listens on every network interface, modules: [flask, quart], methods: [run, run_task], argument: host, position: 0, matches: *everywhere }
+- { kind: open-bind, says: listens on every network interface, modules: [sanic, dash, bottle, nicegui, werkzeug], methods: [run, run_server, run_simple], argument: host, position: 0, matches: *everywhere }
+- { kind: open-bind, says: 'is given no host, so it listens on every network interface', modules: [aiohttp], methods: [run_app], unless: host }
 - { kind: open-bind, says: listens on every network interface, modules: [websockets], methods: [serve], argument: host, position: 1, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [gradio], methods: [launch], argument: server_name, matches: '^0\.0\.0\.0$' }
 - { kind: open-bind, says: is shared through a public link, modules: [gradio], methods: [launch], argument: share, matches: ^True$ }
@@ -22,6 +24,8 @@
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: [RemoteA2aAgent], argument: agent_card, position: 1, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk, toolbox_core], methods: ['Toolbox*'], argument: server_url, position: 0, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: [LiteLlm], argument: api_base, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, modules: [openai, anthropic, langchain_openai, langchain_anthropic, langchain_ollama], argument: base_url, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, modules: [langchain_openai], argument: openai_api_base, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [langchain_mcp_adapters], methods: [Connection], argument: url, matches: '^http://' }
 
 - { kind: remote-code, says: runs whatever code the model's or data set's repository ships, argument: trust_remote_code, matches: ^True$ }

@@ -13,8 +13,11 @@ import { langchain } from './frameworks/langchain';
 import { mcp } from './frameworks/mcp';
 import { openaiAgents } from './frameworks/openai';
 import { plainClientHazards } from './mcp-connections';
+import { idsFixedByPages } from './page-ids';
+import { openProxies } from './proxies';
 import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
+import { listedServers } from './server-lists';
 import { sharedHistoriesIn } from './shared-history';
 import { tracingServices } from './trace-services';
 import { Recall, type ToolMemory } from './tool-memory';
@@ -121,7 +124,12 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
       texts,
     );
   const pages = [...texts, ...(apps.length > 0 ? settings.pages : []).flatMap((path) => sources.read(path) ?? [])];
-  for (const app of apps) app.hazards = withRenderedReplies(app.hazards, pages);
+  const [proxies, pageIds] = [openProxies(pages, texts), idsFixedByPages(pages, texts)];
+  for (const app of apps) {
+    const sharesIds = app.hazards.some(({ kind, confidence }) => kind === 'constant-user' && confidence !== 'medium');
+    const inFront = app.server ? [] : [...proxies, ...(sharesIds ? [] : pageIds)];
+    app.hazards = [...withRenderedReplies(app.hazards, pages), ...inFront];
+  }
   const servesAgents = apps.length === 0 && ADAPTERS.some((adapter) => adapter.servesAgents(runtime));
   // These are no part of an app, so they do not lower its score.
   const beside = settings.sideScripts
@@ -132,6 +140,7 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     apps: [...apps, ...runtime.linkedServers],
     hazards: [
       ...(servesAgents ? shared : []),
+      ...listedServers(texts, apps, runtime.startUp.hazards),
       ...plainClientHazards(runtime.startUp.frameworkCalls, apps),
       ...secretsIn(apps.length > 0 ? [...texts, ...beside] : []).filter(({ at }) =>
         beside.some(({ path }) => path === at.path),

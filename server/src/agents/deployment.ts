@@ -2,20 +2,31 @@
 import { posix } from 'node:path';
 import type { Hazard } from '../../../rules/facts';
 import type { Source } from '../syntax/source';
+import { openByConfig, servesOpenGraphs } from './hosting';
+import { commandsOnly } from './launcher-scripts';
 
-const DEPLOYMENT_FILE =
-  /^(Dockerfile([.-][\w-]+)?|[\w-]+\.Dockerfile|Containerfile|Procfile|(docker-)?compose[\w.-]*\.ya?ml|(app|render)\.yaml|railway\.(json|toml)|(start|run|serve|deploy|(docker-)?entrypoint)[\w-]*\.sh|deploy[\w-]*\.ps1|ecosystem\.config\.c?js|supervisord\.conf|[\w-]+\.service|(fly|nixpacks)\.toml)$/;
+const DEPLOYMENT_FILES = [
+  /^([Dd]ocker[Ff]ile([._-][\w-]+)?|[\w-]+\.[Dd]ockerfile|Containerfile|(docker-)?compose[\w.-]*\.ya?ml)$/,
+  /^(Procfile|(app|render)\.yaml|(railway|vercel|langgraph)\.json|(railway|fly|nixpacks)\.toml|\.replit)$/,
+  /^(start|run|serve|launch|deploy|(docker-)?entrypoint)[\w-]*\.(sh|ps1|bat|cmd)$|^([Mm]akefile|[Jj]ustfile|dev\.sh)$/,
+  /^(ecosystem\.config\.c?js|supervisord\.conf|[\w-]+\.service)$/,
+  /^((start|run|launch)[\w-]*|gunicorn[._]conf(ig)?)\.py$/,
+];
 const DEPLOYMENT_FOLDER = /\/(deploy|deployments?|docker|infra|scripts)$/;
 /** A command goes on after a backslash, in an option on a line of its own, and from an ENTRYPOINT into its CMD. */
 const NEXT_LINE = String.raw`\\\r?\n|\r?\n(?=[ \t]+(?:- )?["']?--)|(?<=^ENTRYPOINT .{0,200})(?:\r?\n(?:#.*)?){1,6}(?=CMD )`;
 const REST_OF_COMMAND = String.raw`(?:(?!&&| & |; )[^\r\n\\]|${NEXT_LINE}){0,300}`;
+const ADDRESS_OPTION = String.raw`(?:--host|--bind|-b|-h|--server\.address)\W{1,6}`;
 /** Gunicorn takes a port with no host to mean every interface. */
-const EVERY_INTERFACE = String.raw`(?:(?:--host|--bind|-b|-h|--server\.address)\W{1,6}0\.0\.0\.0|(?:--bind|-b)[ ="',]{1,6}:[\d$])`;
+const EVERY_INTERFACE = String.raw`${ADDRESS_OPTION}(?:\w{1,60}:-)?0\.0\.0\.0|(?:--bind|-b)[ ="',]{1,6}:[\d$]`;
+const HOLDS_OPEN_ADDRESS =
+  /^[ \t]*(?:(?:export|set|ENV|ARG|-) +)?["$]?(\w{1,60})(?: {0,30}[?:]?[=:] ?| )["']?(?:\$\{\w{1,60}:-)?0\.0\.0\.0/gm;
 const PUBLIC_SERVICE = new RegExp(
   String.raw`\b(adk)\W{1,6}deploy\b(?:[^\r\n\\]|\\\r?\n){0,900}?\s--allow[-_]unauthenticated`,
   'g',
 );
 const SETS_TRANSPORT = /^(mcp-proxy|mcpo)\b|^fastmcp\b[^]*\b(http|sse)\b/;
+const SERVES_GRAPHS = /^langgraph\b/;
 const EXPORTS_TRACES = /^[^#\n]*?(--(?:trace|otel)_to_cloud)\b/m;
 
 /** A command, as words or as a JSON list, up to an address that means every interface. Group 1 is set for ADK's. */
@@ -26,22 +37,28 @@ function openServerPattern(script: string): RegExp {
     const holders = assignments.filter(([, , value = '']) => new RegExp(`\\b(${names})\\b`).test(value));
     return `(?:${[`\\b(?:${names})`, ...holders.map(([, name = '']) => `\\$\\{?${name}`)].join('|')})\\b`;
   };
+  const openVariables = [...script.matchAll(HOLDS_OPEN_ADDRESS)].map(
+    ([, name = '']) => String.raw`${ADDRESS_OPTION}${name}\b(?!:-)`,
+  );
+  const address = [EVERY_INTERFACE, ...new Set(openVariables)].join('|');
   const servers = [
     `(${program('adk')}\\W{1,6}(?:web|api_server))`,
     program('uvicorn|gunicorn|hypercorn|daphne|granian|waitress-serve|mcp-proxy|mcpo'),
     String.raw`\b(?:python[\d.]*|uv\W{1,6}run)\W{1,6}(?:-u\W{1,6})?[\w./-]{1,80}\.py\b`,
     String.raw`\bpython[\d.]*\W{1,6}(?:-u\W{1,6})?-m\W{1,6}(?!google\.|streamlit\.|http\.)\w+(?:\.\w+){1,5}`,
     `${program('streamlit|chainlit|fastapi|flask|fastmcp')}\\W{1,6}run\\b`,
+    String.raw`\blanggraph\W{1,6}dev\b`,
   ];
-  return new RegExp(`(?:${servers.join('|')})${REST_OF_COMMAND}?${EVERY_INTERFACE}${REST_OF_COMMAND}`, 'gm');
+  return new RegExp(`(?:${servers.join('|')})${REST_OF_COMMAND}?(?:${address})${REST_OF_COMMAND}`, 'gm');
 }
 
 /** These listen on every interface unless they are given an address. */
 const OPEN_BY_DEFAULT = new RegExp(String.raw`\b(?:streamlit|fastapi)\W{1,6}run\b${REST_OF_COMMAND}`, 'g');
-const NAMES_ADDRESS = /server[._]address|--host/i;
+const NAMES_ADDRESS = /--server\.address|--host|server_address(?!\W{1,4}0\.0\.0\.0)/i;
 
 export function isDeploymentFile(path: string): boolean {
-  return DEPLOYMENT_FILE.test(posix.basename(path));
+  const name = posix.basename(path);
+  return DEPLOYMENT_FILES.some((pattern) => pattern.test(name));
 }
 
 /** The folder whose code a file sets up. One that is kept with other deployment files is about the folder above. */
@@ -70,7 +87,9 @@ function hostReadFrom(name: string, text: string): RegExpExecArray | undefined {
 /** The code takes its address from a variable, which the deployment sets to every interface. */
 function openedByVariable(sources: Source[]): Hazard[] {
   const names = sources.flatMap(({ path, text }) =>
-    isDeploymentFile(path) ? [...text.matchAll(OPEN_HOST_VARIABLE)].map(([, name = '']) => name) : [],
+    isDeploymentFile(path) && !path.endsWith('.py')
+      ? [...text.matchAll(OPEN_HOST_VARIABLE)].map(([, name = '']) => name)
+      : [],
   );
   return names
     .flatMap((name) =>
@@ -88,11 +107,17 @@ function openedByVariable(sources: Source[]): Hazard[] {
     .slice(0, 1);
 }
 
+function scriptIn(source: Source): string {
+  if (source.path.endsWith('.py')) return commandsOnly(source);
+  return isDeploymentFile(source.path) ? source.text : '';
+}
+
 /** Each command in a deployment file that starts a server beyond loopback. */
 export function openCommandsIn(sources: Source[]): { command: string; isAdk: boolean; at: Hazard['at'] }[] {
   return sources
-    .filter(({ path }) => isDeploymentFile(path))
-    .flatMap(({ path, text, lines }) =>
+    .map((source) => ({ path: source.path, text: scriptIn(source), source }))
+    .filter(({ text }) => text !== '')
+    .flatMap(({ path, text, source: { lines } }) =>
       [
         ...text.matchAll(openServerPattern(text)),
         ...text.matchAll(PUBLIC_SERVICE),
@@ -122,11 +147,12 @@ function fileServedBy(command: string, sources: Source[]): string | undefined {
 export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
   const moduleAt = (path: string): string => posix.basename(path, '.py');
   const modules = sources.filter(({ path }) => path.endsWith('.py')).map(({ path }) => moduleAt(path));
-  const serving = openCommandsIn(sources).filter(
-    ({ command, isAdk }) =>
-      (isAdk || modules.includes(moduleServedBy(command))) && !/^mcpo\b[^]*--api-key/.test(command),
+  const serving = openCommandsIn(sources).filter(({ command, isAdk }) =>
+    SERVES_GRAPHS.test(command)
+      ? servesOpenGraphs(sources)
+      : (isAdk || modules.includes(moduleServedBy(command))) && !/^mcpo\b[^]*--api-key/.test(command),
   );
-  if (serving.length + inCode.length === 0) return openedByVariable(sources);
+  if (serving.length + inCode.length === 0) return [...openedByVariable(sources), ...openByConfig(sources)].slice(0, 1);
   const servers = serving.map(({ command, isAdk, at }) =>
     isAdk ? { name: folderSetUpBy(at.path) } : { name: moduleServedBy(command), file: fileServedBy(command, sources) },
   );
@@ -142,7 +168,12 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
   return fresh.map(({ command, isAdk, at }) => ({
     kind: 'open-bind',
     at,
-    subject: isAdk ? FRAMEWORK_SERVER : SETS_TRANSPORT.test(command) ? TRANSPORT_COMMAND : 'host',
+    subject:
+      isAdk || SERVES_GRAPHS.test(command)
+        ? FRAMEWORK_SERVER
+        : SETS_TRANSPORT.test(command)
+          ? TRANSPORT_COMMAND
+          : 'host',
     message: command.endsWith('unauthenticated')
       ? 'is deployed for anyone to call'
       : 'listens on every network interface',
@@ -152,7 +183,7 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
 /** The flags that make ADK's command line export traces. */
 export function traceFlagsIn(sources: Source[]): Hazard[] {
   return sources.flatMap(({ path, text }): Hazard[] => {
-    const found = isDeploymentFile(path) && EXPORTS_TRACES.exec(text);
+    const found = isDeploymentFile(path) && !path.endsWith('.py') && EXPORTS_TRACES.exec(text);
     if (!found) return [];
     const [flag, end] = [found[1] ?? '', found.index + found[0].length];
     const message =

@@ -8,7 +8,7 @@ import { type Connection, fetchedPackage, isPinned } from '../flow/servers';
 import { argumentAt } from '../python/arguments';
 import type { Machine } from '../python/machine';
 import { variantsOf, withHoles } from '../python/text';
-import { type Instance, optionsOf, type Site } from '../python/values';
+import { type Instance, optionsOf, type Site, type Value } from '../python/values';
 import { fieldOf, membersOf } from './fields';
 
 export function connectionOf(machine: Machine, endpoint: Instance): Connection {
@@ -42,7 +42,9 @@ export function connectionOf(machine: Machine, endpoint: Instance): Connection {
 export function extensionOf(runtime: Runtime, endpoints: Instance[], connections: Connection[], at: Site): Extension {
   const local = connections.filter(({ words }) => words.length > 0);
   const isReadable = local.every(({ words }) => /\w/.test(words[0] ?? ''));
-  const fetched = local.filter((connection) => !buildFolderOf(runtime, connection));
+  const fetched = [...local, ...endpoints.flatMap(branchesOf)].filter(
+    (connection) => !buildFolderOf(runtime, connection),
+  );
   return {
     runs: local.length > 0 ? 'locally' : endpoints.length > 0 ? 'remotely' : 'unknown',
     pinned: local.length > 0 && isReadable ? fetched.every(isPinned) : undefined,
@@ -51,6 +53,17 @@ export function extensionOf(runtime: Runtime, endpoints: Instance[], connections
     inheritsEnviron: endpoints.some(passesEnviron),
     at: endpoints[0]?.site ?? at,
   };
+}
+
+/** Where each branch sets its own command and arguments, their words mean nothing when read as one line. */
+function branchesOf(endpoint: Instance): Connection[] {
+  const [commands = [], lists = []] = ['command', 'args'].map((name) => optionsOf(fieldOf(endpoint, name)?.value));
+  const wordOf = (value: Value | undefined): string => (value && variantsOf(value).map(withHoles)[0]) ?? '';
+  return (commands.length > 1 && commands.length === lists.length ? lists : []).map((list, index) => ({
+    words: [commands[index], ...(list.kind === 'list' ? list.items.map(({ value }) => value) : [])].map(wordOf),
+    urls: [],
+    switches: [],
+  }));
 }
 
 function passesEnviron(endpoint: Instance): boolean {

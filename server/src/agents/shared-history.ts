@@ -1,22 +1,27 @@
 // A server that keeps the conversation in a module's variable, where every caller's turns meet.
 import type { Hazard } from '../../../rules/facts';
 import { oncePer } from '../collections';
-import type { Expr, FunctionDef, Stmt } from '../syntax/ast';
+import type { Call, Expr, FunctionDef, Stmt } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { SERVES } from './serving';
 
 const HAS_ROUTE = /^@\w+\.(post|route|api_route|websocket|on_message)\b/m;
 const ROUTE = /^(post|route|api_route|websocket|on_message)$/;
+const REGISTERS = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 const RUN = /^(a?invoke|a?stream(_events)?|run(_sync|_streamed)?)$/;
 const HISTORY = /history|messages|conversation|chat|memory|session|state/i;
 
 export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
-  const body = source.path.endsWith('.py') && HAS_ROUTE.test(source.text) ? (source.module?.body ?? []) : [];
+  const body =
+    source.path.endsWith('.py') && (HAS_ROUTE.test(source.text) || SERVES.test(source.text))
+      ? (source.module?.body ?? [])
+      : [];
   const stores = body
     .filter((each) => each.kind === 'assign' && (each.value?.kind === 'collection' || each.value?.kind === 'dict'))
     .flatMap(namesSetBy)
     .filter((name) => HISTORY.test(name));
-  return body.filter(isRoute).flatMap((route) =>
+  return (stores.length > 0 ? handlersIn(body) : []).flatMap((route) =>
     stores.flatMap((name): Hazard[] => {
       const run = runGiven(name, route);
       if (!run) return [];
@@ -28,11 +33,22 @@ export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
   );
 });
 
-function isRoute(statement: Stmt): statement is FunctionDef {
-  return (
-    statement.kind === 'function' &&
-    statement.decorators.some((each) => ROUTE.test(lastName(each.kind === 'call' ? each.callee : each) ?? ''))
-  );
+/** Routes, functions that are registered with a chat library, and the module's functions that these call. */
+function handlersIn(body: Stmt[]): FunctionDef[] {
+  const functions = body.filter((each) => each.kind === 'function');
+  const callsIn = (statements: Stmt[]): Call[] => descendants(statements).filter((node) => node.kind === 'call');
+  const registered = callsIn(body)
+    .filter(({ callee }) => REGISTERS.test(lastName(callee) ?? ''))
+    .flatMap(({ args }) => args.map(({ value }) => lastName(value)));
+  const handlers = functions.filter((each) => isRoute(each) || registered.includes(each.name));
+  const called = handlers
+    .flatMap((each) => callsIn(each.body))
+    .map(({ callee }) => callee.kind === 'name' && callee.id);
+  return functions.filter((each) => handlers.includes(each) || called.includes(each.name));
+}
+
+function isRoute({ decorators }: FunctionDef): boolean {
+  return decorators.some((each) => ROUTE.test(lastName(each.kind === 'call' ? each.callee : each) ?? ''));
 }
 
 function namesSetBy(node: SyntaxNode): string[] {

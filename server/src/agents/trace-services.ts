@@ -24,7 +24,7 @@ const SERVICES: Service[] = [
   {
     name: 'LangSmith',
     package: 'langsmith',
-    starts: String.raw`\b(?:OpenAIAgentsTracingProcessor|configure_google_adk)\(`,
+    starts: String.raw`\b(?:OpenAIAgentsTracingProcessor|configure_google_adk)\(|\btracing_context\((?=[^()]{0,300}\benabled\s?=\s?True)`,
     withholds: /hide_inputs/i,
     advice: 'Set LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS to true',
   },

@@ -7,10 +7,18 @@ const NOT_THE_APPS_OWN = /\.(min|d|config|test|spec|bundle)\.\w+$|[.-](?=\w*\d)\
 const BUILT_OR_BORROWED = /\/(dist|build|vendor|libs?|docs?|site|coverage|htmlcov)\//;
 /** Python in such a folder only serves its files. */
 const FRONT_END = /\/(ui|front_?end|web|static|client|templates|public)$/;
+/** A front end or proxy in Python, which may reach the agent over HTTP and so import none of its code. */
+const PYTHON_PAGE =
+  /\/((streamlit|proxy|gateway|front_?end)\w*|\w*_(ui|streamlit|proxy|front_?end)|ui(_\w+)?|web_?(app|server|ui)|flask_app)\.py$/;
+const PYTHON_FRONT_END = /\/(ui|front_?end|client|streamlit[\w-]*)\/((src|pages)\/){0,2}[^/]+\.py$/;
 export const MAX_PAGES = 200;
 
 export function isPage(path: string): boolean {
   return PAGE.test(path) && !NOT_THE_APPS_OWN.test(path);
+}
+
+export function mayBePythonPage(path: string): boolean {
+  return PYTHON_PAGE.test(path) || PYTHON_FRONT_END.test(path);
 }
 
 /** Pages by the nearest folder around them that has Python in or below it. */
@@ -21,7 +29,7 @@ export function pagesByHome(pages: string[], code: string[]): Map<string, string
       withPython.add(folder);
   const homes = new Map<string, string[]>();
   for (const page of pages) {
-    let home = posix.dirname(page);
+    let home = posix.dirname(page.replace(PYTHON_FRONT_END, '/page'));
     while ((!withPython.has(home) || FRONT_END.test(home)) && posix.dirname(home) !== home) home = posix.dirname(home);
     const siblings = homes.get(home) ?? [];
     if (siblings.length < MAX_PAGES && !BUILT_OR_BORROWED.test(page.slice(home.length)))

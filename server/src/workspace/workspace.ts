@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 import type { App, Directive, Span } from '../../../rules/facts';
 import { type Analysis, analyseUnit, type Unit } from '../agents/analyse';
 import { covers, directivesIn } from '../agents/directives';
+import { onlyLaunches } from '../agents/launcher-scripts';
+import { mayBeProxy } from '../agents/proxies';
+import { drawsServersReplies } from '../agents/rendering';
 import { UnitFinder } from '../agents/units';
 import { mentionsUnreviewed } from '../agents/unreviewed';
 import { oncePer } from '../collections';
@@ -14,7 +17,7 @@ import { Configs } from './config';
 import { isInside } from './disk';
 import type { Files } from './files';
 import { neighboursOf } from './neighbourhood';
-import { isPage, pagesByHome, pagesFor } from './pages';
+import { isPage, mayBePythonPage, pagesByHome, pagesFor } from './pages';
 import { isReviewable, isSettingsFile, scanFolder } from './scan';
 import { projectScripts } from './side-scripts';
 import { findVersion, type FrameworkVersion } from './versions';
@@ -188,8 +191,13 @@ export class Workspace {
     };
     // Files that import one another can be under different configs, and the order of their names must not decide.
     const configs = [...new Set(unit.files.map((path) => this.configs.for(path).config))];
+    // A Python file's name only suggests that it is a start script or a page. Its text decides.
+    const isConfirmed = (path: string, test: (source: Source) => boolean): boolean => {
+      const source = path.endsWith('.py') && sources.read(path);
+      return !source || test(source);
+    };
     const settingsFilesFor = (path: string): string[] =>
-      this.index.settingsFiles.filter((file) => isInside(folderSetUpBy(file), path));
+      this.index.settingsFiles.filter((file) => isInside(folderSetUpBy(file), path) && isConfirmed(file, onlyLaunches));
     const versionOf = (model: Parameters<typeof findVersion>[2], path: string): FrameworkVersion => {
       const configured = (this.configs.for(path).config.frameworks as Record<string, string | undefined>)[model.id];
       if (configured) return { version: configured, versionSource: 'from the config' };
@@ -214,7 +222,9 @@ export class Workspace {
           versionOf,
           declaredLegs,
           settingsFilesFor,
-          pages: pagesFor(this.index.pages, unit.files),
+          pages: pagesFor(this.index.pages, unit.files).filter((path) =>
+            isConfirmed(path, (page) => drawsServersReplies(page) || mayBeProxy(page)),
+          ),
           sideScripts: this.scriptsBeside(unit).filter((path) => this.hasSecret(path)),
           toolServers,
           remembering: earlier && { read, earlier: earlier.memory },
@@ -282,7 +292,10 @@ export class Workspace {
       layout: files.layout,
       paths,
       settingsFiles,
-      pages: pagesByHome(found.filter(isPage), paths),
+      pages: pagesByHome(
+        found.filter((path) => isPage(path) || mayBePythonPage(path)),
+        paths,
+      ),
       scriptsAround: projectScripts(files, roots, paths),
       configs,
       resolver,

@@ -108,7 +108,7 @@ function kindOf(node: Expr | undefined, held: Held): 'turn' | 'text' | undefined
   return undefined;
 }
 
-function rendersHtml({ callee, args }: Call): boolean {
+export function rendersHtml({ callee, args }: Call): boolean {
   return (
     (callee.kind === 'attribute' && callee.name === 'html') ||
     args.some(({ name, value }) => name === 'unsafe_allow_html' && value.kind === 'literal' && value.value === true)

@@ -2,17 +2,32 @@
 import type { Hazard } from '../../../../rules/facts';
 import { groupBy, oncePer } from '../../collections';
 import type { Source } from '../../syntax/source';
+import { fetchedRepliesAsMarkup, NAMES_OWN_SERVER } from './fetched-replies';
 import { historyAsMarkup } from './history';
 import { repliesAsMarkup } from './scripts';
+import { replyMarkedSafe } from './templates';
 
 const DRAWS_HTML = /unsafe_allow_html|\.html\(|\bHTML\(/;
 const PLACEHOLDER_CALL = /^(?!st\.)([\w.]+)\.(?:markdown|html|write)\(/;
+
+const MAX_MAIL_GAP = 120;
+const CALLS_BACKEND = /\b(requests|httpx|client|session)\.(post|stream)\(/;
+const SANITISES = /\b(bleach|nh3|sanitiz\w+)\b|\bescape\(/;
+
+/** A Python page that is not linked to the app shows its replies only if it asks a server for them. */
+export function drawsServersReplies({ text }: Source): boolean {
+  return DRAWS_HTML.test(text) && CALLS_BACKEND.test(text);
+}
 
 const renderedIn = oncePer((source: Source): Hazard[] => {
   const { path, text } = source;
   const common = { kind: 'html-output', confidence: 'medium' } as const;
   const isPython = path.endsWith('.py');
   const replayed = isPython && DRAWS_HTML.test(text) ? historyAsMarkup(source.module?.body ?? []) : [];
+  const fetched =
+    isPython && drawsServersReplies(source) && NAMES_OWN_SERVER.test(text)
+      ? fetchedRepliesAsMarkup(source.module?.body ?? [])
+      : [];
   // One page has one way of drawing replies, however many statements do it.
   const [first, ...others] = (!isPython || text.includes('innerHTML') ? repliesAsMarkup(text) : []).map((range) => ({
     path,
@@ -26,13 +41,45 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
       subject: 'history',
       message: 'is kept in the chat history and rendered as HTML',
     })),
+    ...fetched
+      .slice(0, 1)
+      .map((range) => ({
+        ...common,
+        at: { path, ...range },
+        subject: 'page',
+        message: 'is fetched from its server and rendered as HTML',
+      })),
     ...(first ? [{ ...common, at: first, subject: 'page', message: 'is put into the page as HTML', related }] : []),
   ];
 });
 
+/** The code that fills a template may have cleaned the text first. */
+function markedSafe(pages: Source[]): Hazard[] {
+  const hazards = pages.flatMap(({ path, text }): Hazard[] => {
+    const range = /\.html?$/.test(path) && replyMarkedSafe(text);
+    const message = "is marked 'safe' in a template and rendered as HTML";
+    return range
+      ? [{ kind: 'html-output', confidence: 'medium', at: { path, ...range }, subject: 'page', message }]
+      : [];
+  });
+  return hazards.length > 0 && pages.some(({ path, text }) => path.endsWith('.py') && SANITISES.test(text))
+    ? []
+    : hazards;
+}
+
+/** A mail's body and the mail that is built just after it are one cause. */
+function isPartOfMail({ subject, at }: Hazard, hazards: Hazard[]): boolean {
+  const follows = (other: Hazard): boolean =>
+    other.subject === 'mail' &&
+    other.at.path === at.path &&
+    other.at.start >= at.end &&
+    other.at.start - at.end < MAX_MAIL_GAP;
+  return subject === 'mail' && hazards.some(follows);
+}
+
 /** Adds what the pages show, and makes one hazard of the calls that redraw one placeholder as a reply streams in. */
 export function withRenderedReplies(hazards: Hazard[], pages: Source[]): Hazard[] {
-  const seen = hazards.filter(({ kind }) => kind === 'html-output');
+  const seen = hazards.filter((each) => each.kind === 'html-output' && !isPartOfMail(each, hazards));
   const causeOf = ({ at: { path, start, end } }: Hazard): string => {
     const written = pages.find((page) => page.path === path)?.text.slice(start, end) ?? '';
     return `${path} ${PLACEHOLDER_CALL.exec(written)?.[1] ?? start}`;
@@ -46,6 +93,7 @@ export function withRenderedReplies(hazards: Hazard[], pages: Source[]): Hazard[
   return [
     ...hazards.filter(({ kind }) => kind !== 'html-output'),
     ...merged,
-    ...pages.flatMap(renderedIn).filter(isNew),
+    ...[...new Set(pages)].flatMap(renderedIn).filter(isNew),
+    ...markedSafe(pages),
   ];
 }

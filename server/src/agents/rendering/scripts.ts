@@ -2,7 +2,9 @@
 import type { Range } from '../../syntax/ast';
 
 const SINK =
-  /\.innerHTML\s*\+?=(?!=)\s*|\.insertAdjacentHTML\(\s*["']\w+["']\s*,\s*|\b__html\s*:\s*|\bv-html="|\{@html\s+/g;
+  /\.innerHTML\s*\+?=(?!=)\s*|\.insertAdjacentHTML\(\s*["']\w+["']\s*,\s*|\b__html\s*:\s*|\bv-html="|\{@html\s+|\.(?<=\$\([^()\n]{1,80}\)\.)(?:append|prepend|html)\(\s*(?:\$\.parseHTML\(\s*)?/g;
+/** This plugin makes react-markdown pass HTML through. Group 1 is what it is given to draw. */
+const RAW_MARKDOWN = /\brehypePlugins=\{\[[^\]]{0,200}\brehypeRaw\b[^]{0,3000}?>\s*\{([^{}]{1,80})\}\s*<\/\w*Markdown>/;
 const TALKS_TO_SERVER = /\bfetch\(|\b(WebSocket|EventSource|responseText|axios)\b|\$\.(ajax|post)\(|\bsocket\.on\(/;
 const SANITISES = /purify|saniti[sz]e|xss\(/i;
 const ESCAPES = /(?<!un)escape|\besc\w{0,4}\(|["'`]&lt;?["'`]|markdown-?it|createTextNode|return \w+\.innerHTML/i;
@@ -32,7 +34,7 @@ const MAX_STEPS = 2;
 export function repliesAsMarkup(text: string): Range[] {
   if (text.length > MAX_SCRIPT || SANITISES.test(text)) return [];
   const sinks = [...text.matchAll(SINK)].slice(0, MAX_SINKS);
-  if (sinks.length === 0) return [];
+  if (sinks.length === 0) return rawMarkdownIn(text);
   const [escapes, talks] = [ESCAPES.test(text), TALKS_TO_SERVER.test(text)];
   const functions = [...text.matchAll(FUNCTION_HEAD)].map(({ 1: a, 2: b, 3: c, index }) => ({
     name: a ?? b ?? c ?? '',
@@ -75,6 +77,12 @@ export function repliesAsMarkup(text: string): Range[] {
       ? [{ start: index, end: start + written.length }]
       : [];
   });
+}
+
+function rawMarkdownIn(text: string): Range[] {
+  const found = RAW_MARKDOWN.exec(text);
+  if (!found || ![REPLY, MESSAGE_TEXT].some((each) => each.test(found[1] ?? ''))) return [];
+  return [{ start: found.index, end: found.index + found[0].indexOf(']') + ']}'.length }];
 }
 
 /** As `render(msg.content)`, `show(data.reply)` or `<Markdown text={msg.content} />`. */

@@ -15,7 +15,8 @@ import {
 import { symbolOf } from '../../fields';
 import { constantUsers } from './run-hazards';
 
-export const RUNS_REMOTE_AGENT = /\.(async_)?stream_query\(|["']new_?[mM]essage["']\s*:\s*\{/;
+export const RUNS_REMOTE_AGENT =
+  /\.(async_)?stream_query\(|["']new_?[mM]essage["']\s*:\s*(\{|[^]{0,600}\/run(_sse)?["'])/;
 const REMOTE_RUN = 'a remote run';
 /** The API server takes each field under either spelling. */
 const FIELDS = { user_id: 'userId', session_id: 'sessionId', new_message: 'newMessage' };

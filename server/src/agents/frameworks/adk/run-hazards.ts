@@ -4,9 +4,9 @@ import type { FrameworkCall } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
-import { constant, DATA, type Instance, lastSegment, optionsOf, type Value } from '../../../python/values';
-import { fieldOf, instancesIn } from '../../fields';
-import { servesMany } from '../../serving';
+import { constant, type Instance, lastSegment, optionsOf } from '../../../python/values';
+import { fieldOf, instancesIn, symbolOf } from '../../fields';
+import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../serving';
 import { makeContext } from './context';
 
 const OUTLIVES_A_VISIT = /\b(Database|Sqlite|VertexAi)SessionService\(|stream_query\(/;
@@ -23,22 +23,29 @@ function savesFixedFacts({ callee, args }: FrameworkCall): boolean {
   return lastSegment(callee.path) === 'add_memory' && taintOf(args.keywords.get('memories')?.value).length === 0;
 }
 
-/** One literal, or an environment variable with or without its default. A field of a request's model is neither. */
-function isSameForEveryCaller(value: Value): boolean {
-  const given = optionsOf(value).filter(
-    (option) => !(option.kind === 'data' && /^[A-Z\d_]+$/.test(option.setting ?? '')),
+/** Sessions that are kept in memory by a service made for this request meet no other caller's. */
+function hasSessionsOfItsOwn({ sources }: Runtime, run: FrameworkCall): boolean {
+  const runner = run.callee.owner;
+  const stores =
+    runner && symbolOf(runner)?.name === 'InMemoryRunner'
+      ? [runner]
+      : optionsOf(runner && fieldOf(runner, 'session_service')?.value);
+  return (
+    stores.length > 0 &&
+    stores.every(
+      (store) =>
+        store.kind === 'instance' &&
+        symbolOf(store)?.name.startsWith('InMemory') &&
+        isMadePerCall(sources, run, store.site),
+    )
   );
-  return given.length <= 1 && given.every(({ kind }) => kind === 'constant');
 }
 
 /** With one user for every caller, what is kept per user is shared. So is the conversation, if its id is fixed too. */
-export function constantUsers({ exports, sources }: Runtime, runs: FrameworkCall[], keepsPerUser: boolean): Hazard[] {
-  // An id that was generated at start-up is as fixed as a literal.
-  const isMadeOnce = (value: Value): boolean =>
-    value !== DATA && [...exports.values()].some((variables) => [...variables.values()].includes(value));
+export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerUser: boolean): Hazard[] {
   return runs.flatMap((run): Hazard[] => {
     const { args } = run;
-    const isServed = servesMany(sources, run, (text) => OUTLIVES_A_VISIT.test(text));
+    const isServed = servesMany(runtime.sources, run, (text) => OUTLIVES_A_VISIT.test(text));
     const [given] = instancesIn(args.keywords.get('session')?.value);
     // `run_debug` has a fixed default for each id.
     const isDebug = lastSegment(run.callee.path) === 'run_debug' && !args.moreKeywords;
@@ -46,9 +53,11 @@ export function constantUsers({ exports, sources }: Runtime, runs: FrameworkCall
     const [user, session] = [
       args.keywords.get('user_id') ?? given?.fields.get('user_id') ?? fallback,
       args.keywords.get('session_id') ?? given?.fields.get('id') ?? fallback,
-    ].map((slot) => (slot && (isSameForEveryCaller(slot.value) || isMadeOnce(slot.value)) ? slot : undefined));
+    ].map((slot) => (slot && isSameForEveryCaller(runtime, slot) ? slot : undefined));
     if (!isServed || !user) return [];
-    const shared = session ? 'one conversation' : keepsPerUser && 'what is remembered per user';
+    const isFresh = hasSessionsOfItsOwn(runtime, run);
+    if (isFresh && !keepsPerUser) return [];
+    const shared = session && !isFresh ? 'one conversation' : keepsPerUser && 'what is remembered per user';
     return [
       {
         kind: 'constant-user',

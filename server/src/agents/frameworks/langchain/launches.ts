@@ -15,13 +15,18 @@ import {
 } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn, isOn, siteKey } from '../../fields';
-import { servesMany } from '../../serving';
+import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../serving';
 import { entriesAt, isA, RUN_METHOD } from './objects';
 import type { AgentReading } from './reading';
 
 const MANIFEST = 'langgraph.json';
 const HAS_PEOPLE =
   /^\s*(import|from)\s+(streamlit|chainlit|gradio|flask|fastapi|django|telegram|slack_bolt|discord|click|typer|rich|questionary)\b|\binput\(/m;
+const LASTING_SAVER = /(Sqlite|Postgres|Redis|MongoDB)Saver/;
+const NEW_MEMORY_SAVER = /MemorySaver\(\)$/;
+const KEEPS_TURNS = /\.Conversation\w*Memory$/;
+const KEYS_HISTORY = /\bRunnableWithMessageHistory\(/;
+const PER_VISITOR = /\bStreamlitChatMessageHistory\(/;
 
 export interface Starts {
   runs: FrameworkCall[];
@@ -90,7 +95,9 @@ function listingOf({ runtime, resolver }: Project, graph: Instance): Site | unde
 export function settingOf(graph: Instance, run: FrameworkCall | undefined, key: string): Slot[] {
   const within = (config: Value | undefined): Slot[] => [
     ...entriesAt(config, key),
-    ...entriesAt(config, 'configurable').flatMap(({ value }) => (key === 'thread_id' ? entriesAt(value, key) : [])),
+    ...entriesAt(config, 'configurable').flatMap(({ value }) =>
+      /^(thread|session)_id$/.test(key) ? entriesAt(value, key) : [],
+    ),
   ];
   const own = within(run && configOf(run));
   return own.length > 0 ? own : within(fieldOf(graph, 'config')?.value);
@@ -159,25 +166,52 @@ export function automaticResume(runtime: Runtime, { resumes, served }: Starts): 
   return !served && resumes.every(isAutomatic) ? resumes[0]?.site : undefined;
 }
 
-/** With one thread for every caller, they share a conversation. */
-export function sharedThreads(
+/** With one thread or memory for every caller, they share a conversation. */
+export function sharedThreads(runtime: Runtime, { instance: agent }: AgentReading, starts: Starts): Hazard[] {
+  const ids = (key: string, runs: FrameworkCall[]): Hazard[] =>
+    runs
+      .flatMap((run) => settingOf(agent, run, key))
+      .filter((slot) => isSameForEveryCaller(runtime, slot))
+      .map((slot) => hazard(slot, key));
+  const { runs, hasCheckpointer } = starts;
+  const says = (pattern: RegExp, { site }: FrameworkCall): boolean =>
+    [site, agent.site].some(({ path }) => pattern.test(runtime.sources.read(path)?.text ?? ''));
+  const withHistory = runs.filter((run) => !says(PER_VISITOR, run) && sharesObject(runtime, run, agent));
+  const memory = fieldOf(agent, 'memory');
+  const keepsTurns = memory?.value.kind === 'external' && KEEPS_TURNS.test(memory.value.path);
+  return [
+    ...ids(
+      'thread_id',
+      hasCheckpointer ? runs.filter((run) => sharesCheckpoints(runtime, agent, run, says(/:memory:/, run))) : [],
+    ),
+    ...ids(
+      'session_id',
+      withHistory.filter((run) => says(KEYS_HISTORY, run)),
+    ),
+    ...(keepsTurns && withHistory.length > 0 ? [hazard(memory, 'memory')] : []),
+  ];
+}
+
+/** Streamlit runs a page anew for each visitor, but imports a module once, and a database outlasts both. */
+function sharesCheckpoints(
   { exports, sources }: Runtime,
-  { instance }: AgentReading,
-  { runs, hasCheckpointer }: Starts,
-): Hazard[] {
-  // Streamlit runs a page anew for each visitor, but imports a module once.
-  const kept = [instance, fieldOf(instance, 'checkpointer')?.value];
-  const isImported = (_text: string, page: string): boolean =>
-    instance.site.path !== page &&
-    [...(exports.get(instance.site.path)?.values() ?? [])].some((value) => kept.includes(value));
-  return runs
-    .filter((run) => hasCheckpointer && servesMany(sources, run, isImported))
-    .flatMap((run) => settingOf(instance, run, 'thread_id'))
-    .filter(({ value }) => value.kind === 'constant')
-    .map(({ site }) => ({
-      kind: 'constant-user',
-      at: site,
-      subject: 'thread_id',
-      message: 'every caller gets the same thread_id, so they share one conversation',
-    }));
+  agent: Instance,
+  run: FrameworkCall,
+  isInMemory: boolean,
+): boolean {
+  const saver = fieldOf(agent, 'checkpointer')?.value;
+  const isStored =
+    !isInMemory && optionsOf(saver).some((each) => each.kind === 'external' && LASTING_SAVER.test(each.path));
+  const given = fieldOf(agent, 'checkpointer')?.site;
+  const isInline = given && NEW_MEMORY_SAVER.test(sources.read(given.path)?.text.slice(given.start, given.end) ?? '');
+  if (isInline && isMadePerCall(sources, run, agent.site)) return false;
+  const isImported = (page: string): boolean =>
+    agent.site.path !== page &&
+    [...(exports.get(agent.site.path)?.values() ?? [])].some((value) => value === agent || value === saver);
+  return servesMany(sources, run, (_text, page) => isStored || isImported(page));
+}
+
+function hazard({ site }: Slot, subject: string): Hazard {
+  const message = `every caller gets the same ${subject}, so they share one conversation`;
+  return { kind: 'constant-user', at: site, subject, message };
 }

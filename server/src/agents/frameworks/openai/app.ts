@@ -69,7 +69,11 @@ function buildApp(project: Project, graph: AgentGraph, entry: AgentNode, loops: 
     controlTools: [],
     hookFaults: guardrailFaults(runtime, graph, entry, tools, framework.version),
     controls,
-    hazards: [...[...nodes, ...tools].flatMap(({ hazards }) => hazards), ...sharedSessions(runs), ...tracing.hazards],
+    hazards: [
+      ...[...nodes, ...tools].flatMap(({ hazards }) => hazards),
+      ...sharedSessions(runtime, runs),
+      ...tracing.hazards,
+    ],
     ruleOfTwo: checkRuleOfTwo({ agents, ambient: heard.ambient, gaps }),
     unresolved: [
       ...gaps,

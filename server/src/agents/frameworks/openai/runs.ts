@@ -17,6 +17,7 @@ import {
   type Value,
 } from '../../../python/values';
 import { fieldOf, instancesIn } from '../../fields';
+import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../serving';
 import { classOf, hasFeature, isAgent, SDK } from './model';
 
 export type Call = Pick<FrameworkCall, 'callee' | 'args' | 'site'>;
@@ -105,13 +106,17 @@ export function callLimitOf(runs: Call[], version: string): App['callLimit'] {
 }
 
 /** A session's id is all that keeps one caller's history from another's. */
-export function sharedSessions(runs: FrameworkCall[]): Hazard[] {
+export function sharedSessions(runtime: Runtime, runs: FrameworkCall[]): Hazard[] {
+  // Sessions in memory share nothing unless they are one object.
+  const isShared = (run: FrameworkCall, session: Instance): boolean =>
+    keptBy(session) === 'memory'
+      ? (run.inHandler && !isMadePerCall(runtime.sources, run, session.site)) || sharesObject(runtime, run, session)
+      : servesMany(runtime.sources, run, () => true);
   return runs
-    .filter(({ inHandler }) => inHandler)
-    .flatMap(sessionsOf)
+    .flatMap((run) => sessionsOf(run).filter((session) => isShared(run, session)))
     .flatMap((session): Hazard[] => {
       const id = fieldOf(session, 'session_id');
-      if (!id || literalsOf(id.value)?.length !== 1) return [];
+      if (!id || !isSameForEveryCaller(runtime, id)) return [];
       const message = 'every caller gets the same session_id, so they share one conversation';
       return [{ kind: 'constant-user', at: id.site, subject: 'session_id', message }];
     });

@@ -1,0 +1,46 @@
+// Settings that open a web app to the network where no command names an address.
+import { posix } from 'node:path';
+import type { Hazard } from '../../../rules/facts';
+import type { Source } from '../syntax/source';
+
+const MAKES_WEB_APP = /^\w+(?:: ?\w+)? ?= ?(FastAPI|Flask|Starlette|Quart|get_fast_api_app|to_a2a)\(/m;
+const NAMES_MODULE = /"(?:\.?\/)?([\w/-]{1,200}\.py)\b/g;
+const GUNICORN_BINDS = /^bind ?= ?[^\n#]{0,60}\b0\.0\.0\.0[^\n#]{0,80}/m;
+const CLOUD_RUN = /^[^#\n]{0,40}\bgcloud (?:beta )?run deploy\b(?:[^\r\n\\]|\\\r?\n){0,1500}/m;
+const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
+const PUBLIC_FLAG = '--allow-unauthenticated';
+const IS_PUBLIC = 'is deployed for anyone to call';
+
+export function openByConfig(sources: Source[]): Hazard[] {
+  const webApps = sources.filter(({ path, text }) => path.endsWith('.py') && MAKES_WEB_APP.test(text));
+  return (webApps.length > 0 ? sources : []).flatMap(({ path, text }): Hazard[] => {
+    const hazard = (start: number, written: string, message: string): Hazard[] => [
+      { kind: 'open-bind', at: { path, start, end: start + written.trimEnd().length }, subject: 'host', message },
+    ];
+    const name = posix.basename(path);
+    if (name === 'vercel.json') {
+      const served = modulesNamedIn(path, text, webApps)[0];
+      return served ? hazard(served.index, served[0], IS_PUBLIC) : [];
+    }
+    const bind = name.startsWith('gunicorn') && GUNICORN_BINDS.exec(text);
+    if (bind) return hazard(bind.index, bind[0], 'listens on every network interface');
+    const deploy = !path.endsWith('.py') && CLOUD_RUN.exec(text);
+    return deploy && deploy[0].includes(PUBLIC_FLAG) && FROM_THIS_FOLDER.test(deploy[0])
+      ? hazard(deploy.index + deploy[0].indexOf(PUBLIC_FLAG), PUBLIC_FLAG, IS_PUBLIC)
+      : [];
+  });
+}
+
+/** LangGraph's server takes its graphs, and any check of callers, from its manifest. */
+export function servesOpenGraphs(sources: Source[]): boolean {
+  return sources.some(
+    ({ path, text }) =>
+      path.endsWith('/langgraph.json') && !/"auth"\s*:/.test(text) && modulesNamedIn(path, text, sources).length > 0,
+  );
+}
+
+function modulesNamedIn(config: string, text: string, among: Source[]): RegExpExecArray[] {
+  return [...text.matchAll(NAMES_MODULE)].filter(([, file = '']) =>
+    among.some(({ path }) => path === posix.join(posix.dirname(config), file)),
+  );
+}

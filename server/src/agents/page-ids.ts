@@ -1,0 +1,50 @@
+// A page that sends one conversation id for every visitor. It goes by names, since scripts are not parsed.
+import type { Hazard } from '../../../rules/facts';
+import { oncePer } from '../collections';
+import type { Source } from '../syntax/source';
+import { MAX_SCRIPT } from './rendering/scripts';
+
+const field = (name: string): RegExp =>
+  new RegExp(
+    String.raw`^(?![ \t]*(?:\/\/|\*))[^\n]{0,200}?\b((?:${name})_id)["']?\s*:\s*(["'][\w-]+["']|(?!string\b)\w+)\s*[,}\n]`,
+    'm',
+  );
+const [CONVERSATION, USER] = [field('thread|session'), field('user')];
+const SENDS = /\bfetch\(|\baxios\b|\$\.(ajax|post)\(|\bawait \w+\(\{/;
+const STARTS_AFRESH = /new|reset|clear|restart/i;
+const FUNCTION_NAME = /\bfunction\s+(\w+)/g;
+
+const fixedIdIn = oncePer(({ path, text }: Source): Hazard | undefined => {
+  if (path.endsWith('.py') || text.length > MAX_SCRIPT || !/(thread|session)_id/.test(text) || !SENDS.test(text))
+    return undefined;
+  const [sent, user] = [CONVERSATION.exec(text), USER.exec(text)];
+  const start = sent ? literalFor(sent, text) : undefined;
+  if (!sent || start === undefined || (user && literalFor(user, text) === undefined)) return undefined;
+  const [, subject = '', value = ''] = sent;
+  const message = `this page sends the same ${subject} for every visitor, so they share one conversation`;
+  return { kind: 'constant-user', at: { path, start, end: start + value.length }, subject, message };
+});
+
+/** Where the field's literal is, or the variable that starts as one and changes only when a visitor starts afresh. */
+function literalFor({ 0: whole, 2: value = '', index }: RegExpExecArray, text: string): number | undefined {
+  if (/^["']/.test(value)) return index + whole.lastIndexOf(value);
+  const [first, ...later] = text.matchAll(
+    new RegExp(String.raw`(?<![\w.])${value}\s*=(?![=>])\s*(["'][\w-]+["'][ \t]*(?:;|\r?\n))?`, 'g'),
+  );
+  const isReset = ({ index: at }: RegExpExecArray): boolean =>
+    STARTS_AFRESH.test([...text.slice(0, at).matchAll(FUNCTION_NAME)].at(-1)?.[1] ?? '');
+  return first?.[1] && later.every(isReset) ? first.index : undefined;
+}
+
+/** The server has to take that field from the request, and hand such an id to a run. */
+export function idsFixedByPages(pages: Source[], code: Source[]): Hazard[] {
+  const isUsed = ({ subject }: Hazard): boolean =>
+    [
+      String.raw`(\.|get\(["']|\[["'])${subject}\b`,
+      String.raw`["']thread_id["']\s*:|\bnew_message\s?=|Session\(`,
+    ].every((sign) => code.some(({ path, text }) => path.endsWith('.py') && new RegExp(sign).test(text)));
+  return pages
+    .flatMap((page) => fixedIdIn(page) ?? [])
+    .filter(isUsed)
+    .slice(0, 1);
+}
