@@ -74,7 +74,7 @@ function advice(app: App, { approvalSwitch }: Tool): string {
   if (!hasFix(app, 'add-confirmation-policy'))
     return 'how' in approvalSwitch
       ? 'Require confirmation for it.'
-      : `It cannot be made to ask: ${approvalSwitch.obstacle}.`;
+      : `Ask before it runs, or remove it. A switch alone will not do: ${approvalSwitch.obstacle}.`;
   return 'how' in approvalSwitch
     ? 'Require confirmation for it, or add a confirmation policy.'
     : 'Add a confirmation policy.';

@@ -113,7 +113,8 @@
 - modules: [mcp, fastmcp]
   system: an MCP server
   calls:
-    - { methods: [call_tool, read_resource], does: calls an MCP server, legs: [A], maybe: [B, C] }
+    - { methods: [call_tool], positional: [tool], aliases: { name: tool }, does: calls an MCP server, legs: [A], maybe: [B, C] }
+    - { methods: [read_resource], does: calls an MCP server, legs: [A], maybe: [B, C] }
 
 - modules: [a2a]
   system: a remote agent

@@ -6,13 +6,15 @@ import { compareSpans, compareText, type Finding, firstLineOf } from './findings
 /** By the first of those merged. A finding that an edit did not touch stays the same object, and is not sent again. */
 const merges = new WeakMap<Finding, { parts: Finding[]; merged: Finding }>();
 
-const causeOf = oncePer(({ rule, at, subject, occurrences }: Finding) => {
+const causeOf = oncePer(({ rule, at, subject, message, occurrences }: Finding) => {
   const tool = occurrences[0]?.tool;
   // A mounted server's tool is one cause, under whichever prefix it is offered.
   const own = subject === tool?.name ? (tool.served?.ownName ?? subject) : subject;
   // Code that supports several releases builds one toolset under each spelling of its class.
   const name = tool?.kind === 'toolset' ? own.toLowerCase() : own;
-  return `${rule.id}\n${at.path}\n${at.start}\n${name}`;
+  // A factory may build the same agent under several names.
+  const aboutAgent = !tool && message.startsWith(`'${subject}' `) ? message.slice(subject.length + 2) : undefined;
+  return `${rule.id}\n${at.path}\n${at.start}\n${aboutAgent ?? name}`;
 });
 
 /** One finding per cause, worded as its worst occurrence, in the order of the files. */

@@ -45,7 +45,7 @@ import { filesWritten, losesChosenValue } from './hand-offs';
 import { secretIn } from './hazards';
 import { draftFromModel, type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
-import { purposeOfCallers, purposeOfTool } from './purposes';
+import { onlyLooks, purposeOfCallers, purposeOfTool } from './purposes';
 import { selectAfterwards, selectedBefore } from './selectors';
 import { hasTimeout } from './timeouts';
 
@@ -326,7 +326,7 @@ function withChosenDocument(call: LibraryCall, draft: EffectDraft): EffectDraft 
 /** A search that fills its store with nothing of the model's is most likely building its index. The leg stays. */
 function asIndexing({ library, machine, values }: LibraryCall, draft: EffectDraft): EffectDraft {
   const isFilling = library.system === 'a document store' && draft.legs.includes('C') && !values.some(isChosen);
-  return isFilling && purposeOfTool(machine) === 'looks' ? { ...draft, confidence: 'low' } : draft;
+  return isFilling && onlyLooks(machine) ? { ...draft, confidence: 'low' } : draft;
 }
 
 /** A look-up that scripts a browser most likely fills in a search form. The leg stays. */

@@ -13,7 +13,7 @@ const ACTS =
 const LEADING_VERBS =
   /^(post|run|exec|execute|skip|play|pause|resume|like|rate|log|record|schedule|move|rename|clear|share)$/;
 /** These look at one thing in order to make another. */
-const PRODUCES = /^(convert|translate|transcribe|extract|summari[sz]e)$/;
+const PRODUCES = /^(convert|translate|transcribe|extract|summari[sz]e|parse|calculate|compute)$/;
 /** How a docstring may open before it comes to its verb. */
 const PREAMBLE =
   /^((use|call) (this|it)( tool| function)? (to|for)|(this|a|the) (tool|function)( (to|that|for|is used to))?|tool (to|for|that)|useful (for|to|when you (need|want) to)|used (to|for))\s+/i;

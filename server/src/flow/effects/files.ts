@@ -1,6 +1,6 @@
 import { derivedFrom, isChosen, taintOf } from '../../python/taint';
 import { variantsOf, withHoles } from '../../python/text';
-import { isNone, literalsOf, optionsOf, type Value } from '../../python/values';
+import { isNone, literalsOf, optionsOf, stringsOf, type Value } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { onlyLooks, purposeOfTool } from '../purposes';
@@ -25,12 +25,16 @@ const OUTPUT_FOLDER = /^(\.\/|\u{fffc}\/)?(outputs?|generated\w*|charts|plots)(\
 const OWN_OUTPUT = 'reads its own output';
 const SIGNS_IN = /auth|cred|token|log_?in|service|client/i;
 const OAUTH = /refresh_token|oauth|InstalledAppFlow|authorized_user|\bmsal\b/i;
+const BUCKET = /^(gs|s3|az|abfss?):\/\//;
+const SCRATCH_FOLDER = /^\/tmp\/scratch/;
+const OWN_SCRATCH = 'reads its scratch folder';
 const MAKES_FOLDERS = 'creates folders';
 const SETTINGS = /token|credential|client_secret|cache|config|settings|prompt|instruction|template|^\/tmp\/scratch/i;
 
 export function fileEffects(call: LibraryCall): EffectDraft[] {
   const path = pathOf(call);
   const flows = flowsTo(call.machine, 'path', path, call.argument('source'));
+  if (path && variantsOf(path).every((parts) => BUCKET.test(withHoles(parts)))) return [bucketEffect(call)];
   return path ? classify(call, path, flows.some(isDirect)).map((draft) => ({ ...draft, flows })) : [];
 }
 
@@ -69,6 +73,11 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   return modes.flatMap((mode): EffectDraft[] => {
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isOwnOutput(path, named))
       return [{ kind: 'file', does: OWN_OUTPUT, legs: [] }];
+    const isInScratch = isListedFrom(path, OWN_SCRATCH) || (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
+    // Whatever filled the folder brings its own legs.
+    if (/^(list|r[bt]?)$/.test(mode) && !steered && isInScratch)
+      return [{ kind: 'file', does: OWN_SCRATCH, legs: [], unknownLegs: ['B'] }];
+    if (mode === 'delete' && isInScratch) return [];
     if (mode === 'list') return [{ kind: 'file', does: 'lists local files', legs: ['B'], steered }];
     // Below a write's confidence, so that findings sit on the write that usually follows.
     if (mode === 'folder') {
@@ -96,7 +105,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
               legs: ['C'],
               steered,
               irreversible: !isTidying,
-              confidence: isTidying && !steered && purposeOfTool(call.machine) === 'looks' ? 'low' : confidence,
+              confidence: !steered && named.length > 0 && doubtEarlierWrites(call, names) ? 'low' : confidence,
             },
           ];
     if (/[wax+]/.test(mode) && isAll(LOGS) && !isAll(OWN_WRITES))
@@ -112,6 +121,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
               steered,
               confidence: isAll(REPORTS) || (isAll(MEDIA) && confidence === 'high') ? 'medium' : confidence,
               chosenFolder,
+              writes: names.join(),
             },
           ];
     return [
@@ -126,12 +136,30 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   });
 }
 
+function bucketEffect(call: LibraryCall): EffectDraft {
+  const common = { kind: 'service', system: 'a cloud account' } as const;
+  return stringsOf(call.argument('mode')).every((mode) => /^(list|r[bt]?)$/.test(mode))
+    ? { ...common, does: 'reads from a bucket', legs: ['B'], unknownLegs: ['A'] }
+    : { ...common, does: 'writes to a bucket', legs: ['C'] };
+}
+
+/** A file that one call writes and then removes was scratch. The leg stays, since the removal may not always run. */
+function doubtEarlierWrites({ observation }: LibraryCall, names: string[]): boolean {
+  const earlier = observation.effects.filter(({ writes, steered }) => writes === names.join() && !steered);
+  for (const effect of earlier) effect.confidence = 'low';
+  return earlier.length > 0;
+}
+
+function isListedFrom(path: Value, listing: string): boolean {
+  const origins = taintOf(path);
+  return origins.length > 0 && origins.every(({ name }) => name === listing);
+}
+
 /** A file in the app's output folder, by its name or because it was found by listing that folder. */
 function isOwnOutput(path: Value, names: string[]): boolean {
-  const origins = taintOf(path);
   return names.length > 0
     ? names.every((name) => OUTPUT_FOLDER.test(name) && !name.includes('..'))
-    : origins.length > 0 && origins.every(({ name }) => name === OWN_OUTPUT);
+    : isListedFrom(path, OWN_OUTPUT);
 }
 
 /** An OAuth helper that is given nothing of the model's keeps what it got from signing in. */

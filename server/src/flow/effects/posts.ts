@@ -51,6 +51,7 @@ export function purposeOfPost({ machine }: LibraryCall, url: string, body: Value
   if (SIGNED_URL.test(route)) return 'likely-query';
   const last = route.split(/[/:]/).findLast((segment) => wordsIn(segment).length > 0) ?? '';
   const named = purposeOfName(last);
+  if (/^(renew|revoke|rotate)$/.test(last) && isChosen(body)) return 'write';
   if (named === 'acts' && !SEARCH_PATH.test(last)) return 'write';
   // In `/lists/7/list-entries` the first word names the parent, and is no verb.
   const isNested = wordsIn(last).length > 1 && route.split('/').includes(`${wordsIn(last)[0] ?? ''}s`);

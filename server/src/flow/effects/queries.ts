@@ -1,3 +1,4 @@
+import { checksFor, isDenyList } from '../../python/checks';
 import type { Flow } from '../../../../rules/facts';
 import { valuesOf } from '../../python/arguments';
 import { hasOrigin, isChosen, taintOf, taintSignature } from '../../python/taint';
@@ -44,9 +45,14 @@ export function queryEffects(call: LibraryCall): EffectDraft[] {
   return drafts.map((draft) => ({
     ...draft,
     system,
-    writesIfEvaded: draft.writesIfEvaded && RUNS_SEVERAL.test(call.callee.path),
+    writesIfEvaded: draft.writesIfEvaded && (RUNS_SEVERAL.test(call.callee.path) || hasOnlyDenyLists(call)),
     ...(isDoubted && !draft.steered && draft.legs.includes('C') && { confidence: 'low' }),
   }));
+}
+
+/** Then a write that the list leaves out can be the whole statement, whatever the driver. */
+function hasOnlyDenyLists(call: LibraryCall): boolean {
+  return taintOf(call.argument('query')).every((origin) => checksFor(call.machine, origin, 'sql').every(isDenyList));
 }
 
 /** A wrapper that adds EXPLAIN to a statement leaves it as it is only where it starts that way already. */
