@@ -6,20 +6,26 @@ import { compareSpans, compareText, type Finding, firstLineOf } from './findings
 /** By the first of those merged. A finding that an edit did not touch stays the same object, and is not sent again. */
 const merges = new WeakMap<Finding, { parts: Finding[]; merged: Finding }>();
 
-const causeOf = oncePer(({ rule, at, subject, message, occurrences }: Finding) => {
+const causeOf = oncePer(({ rule, at, subject, occurrences }: Finding) => {
   const tool = occurrences[0]?.tool;
   // A mounted server's tool is one cause, under whichever prefix it is offered.
   const own = subject === tool?.name ? (tool.served?.ownName ?? subject) : subject;
   // Code that supports several releases builds one toolset under each spelling of its class.
   const name = tool?.kind === 'toolset' ? own.toLowerCase() : own;
-  // A factory may build the same agent under several names.
-  const aboutAgent = !tool && message.startsWith(`'${subject}' `) ? message.slice(subject.length + 2) : undefined;
-  return `${rule.id}\n${at.path}\n${at.start}\n${aboutAgent ?? name}`;
+  return `${rule.id}\n${at.path}\n${at.start}\n${name}`;
 });
+
+/** What a finding says of an entry agent, less its name, since a factory may build one agent under several. */
+const statementOf = oncePer(({ rule, at, subject, message, occurrences }: Finding) =>
+  subject === occurrences[0]?.app.entry.name && message.startsWith(`'${subject}' `)
+    ? `${rule.id}\n${at.path}\n${at.start}\n${message.slice(subject.length + 2)}`
+    : '',
+);
 
 /** One finding per cause, worded as its worst occurrence, in the order of the files. */
 export function mergeFindings(findings: Finding[], sources: Sources): Finding[] {
-  return [...groupBy(findings, causeOf).values()]
+  const alike = groupBy(findings.filter(statementOf), statementOf);
+  return [...groupBy(findings, (finding) => causeOf(alike.get(statementOf(finding))?.[0] ?? finding)).values()]
     .map((parts) => {
       const known = merges.get(parts[0]);
       if (known?.parts.length === parts.length && known.parts.every((part, index) => part === parts[index]))

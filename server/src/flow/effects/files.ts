@@ -73,7 +73,9 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   return modes.flatMap((mode): EffectDraft[] => {
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isOwnOutput(path, named))
       return [{ kind: 'file', does: OWN_OUTPUT, legs: [] }];
-    const isInScratch = isListedFrom(path, OWN_SCRATCH) || (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
+    const isInScratch =
+      isListedFrom(path, OWN_SCRATCH) ||
+      (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
     // Whatever filled the folder brings its own legs.
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isInScratch)
       return [{ kind: 'file', does: OWN_SCRATCH, legs: [], unknownLegs: ['B'] }];

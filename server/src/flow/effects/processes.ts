@@ -18,6 +18,10 @@ import { fetchesChosen, nestedIn, splicedInto } from './nested-commands';
 import { chosenRemote, withOperands } from './operands';
 
 const INTERPRETER = /^(python[\d.]*|node|deno|ruby|perl|php|Rscript|osascript)$/;
+/** Command lines that run source files, and a program that has just been built. */
+const RUNS_SOURCE =
+  /^((uv|poetry|pipenv|go|cargo|dotnet|bun|streamlit) (run|test)|npx (tsx|ts-node|jest|vitest|playwright test)|python[\d.]* -m (manim|streamlit)|pytest|unittest|manim|java|tsx|ts-node|julia|lua|\.\/[\w-]+(\.out|\.exe)?|\/tmp\/scratch\S*)( |$)/;
+const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|go|rs|java|c|cc|cpp|cs|jl|lua)(,|$)/;
 const NO_NETWORK = /--net(work)?[='", ]+none|--unshare-(all|net)|network_mode=['"]none|network_disabled=True/;
 const WEAK_CONTAINER: [RegExp, string][] = [
   [/--privileged/, 'is privileged'],
@@ -205,7 +209,8 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
   }
   const isTemplate =
     program === 'osascript' && operands.some(({ text }) => /^\s*(tell|set|display|use|on|try)\b/.test(text));
-  if ((INTERPRETER.test(program) || isShell(program)) && !isTemplate && runsChosenScript(call, operands))
+  const isInterpreter = (INTERPRETER.test(program) || isShell(program)) && !isTemplate;
+  if ((isInterpreter && runsChosenScript(call, operands)) || runsSavedSource(call, command))
     return [hostExecution('runs any program that the model writes', environment)];
   if (spliced.some(isDirect)) {
     return [
@@ -361,6 +366,14 @@ function runsChosenScript(call: LibraryCall, operands: Word[]): boolean {
         ? flowsTo(call.machine, 'code', ...script.holes).length > 0
         : false) || call.observation.savesChosenText
     : isChosen(call.argument('input'));
+}
+
+/** The tool saves the model's text as source code, and then starts something that runs such files. */
+function runsSavedSource({ observation }: LibraryCall, { words }: Command): boolean {
+  const line = words.map(({ text }) => text).join(' ');
+  const isSource =
+    line.includes('/tmp/scratch') || observation.effects.some(({ writes }) => SOURCE_FILE.test(writes ?? ''));
+  return observation.savesChosenText && isSource && RUNS_SOURCE.test(line);
 }
 
 export function environmentOf(env: Value | undefined): Execution['environment'] {
