@@ -46,7 +46,11 @@
     langchain_google_genai, langchain_google_vertexai, langchain_anthropic, langchain_core, google.cloud.texttospeech,
     google.cloud.speech, google.cloud.translate, google.cloud.translate_v2, google.cloud.vision, google.cloud.documentai, google.cloud.dlp_v2]
   calls:
-    - { methods: [GoogleSearch, GoogleSearchRetrieval], does: searches the web, legs: [A] }
+    - { methods: [GoogleSearch, GoogleSearchRetrieval, ollama.web_search, '*Client.web_search'], does: searches the web, legs: [A] }
+    - { methods: [web_fetch, UrlContext], does: has a model provider fetch web pages, legs: [A], maybe: [C] }
+    - { methods: [vector_stores.search, FileSearch, VertexAISearch, VertexRagStore], does: searches private documents, legs: [B], maybe: [A], system: a document store }
+    - { methods: [vector_stores.files.create, 'vector_stores.*.upload*', 'vector_stores.*.create_and_poll', vector_stores.files.delete, vector_stores.delete,
+        upload_to_file_search_store], does: changes a document store, legs: [C], system: a document store }
     - { methods: [save, write_to_file, stream_to_file], positional: [path], aliases: { location: path, file: path, fp: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [files.upload, upload_file], positional: [path], aliases: { file: path }, defaults: { mode: r }, effect: file, system: local files }
   system: the web

@@ -16,6 +16,8 @@
     - { methods: [RequestsPutTool.run], positional: [url], defaults: { method: PUT }, effect: request }
     - { methods: [RequestsPatchTool.run], positional: [url], defaults: { method: PATCH }, effect: request }
     - { methods: [RequestsDeleteTool.run], positional: [url], defaults: { method: DELETE }, effect: request }
+    - { methods: ['*RequestsWrapper.get', '*RequestsWrapper.aget'], positional: [url], defaults: { method: GET }, effect: request }
+    - { methods: ['*RequestsWrapper.post', '*RequestsWrapper.apost'], positional: [url, data], defaults: { method: POST }, effect: request }
     - { methods: [WebBaseLoader], positional: [url], aliases: { web_path: url, web_paths: url }, defaults: { method: GET }, effect: request, timeoutFrom: [requests_kwargs, session] }
     - { methods: [TavilyExtract.run, TavilyExtract.*invoke, TavilyCrawl.run, TavilyCrawl.*invoke, FireCrawlLoader, 'Firecrawl*WebsiteTool.run', 'Scrapfly*Tool.run',
         'Scrapegraph*Tool.run', JinaScrapeWebsiteTool.run, SerperScrapeWebsiteTool.run],
@@ -27,7 +29,8 @@
         effect: table, system: the host }
     - { methods: [ReadFileTool.run, FileReadTool.run, DirectoryReadTool.run, ListDirectoryTool.run, FileSearchTool.run, '*PDF*Loader', TextLoader, CSVLoader, JSONLoader, DirectoryLoader,
         UnstructuredFileLoader, UnstructuredMarkdownLoader, UnstructuredWordDocumentLoader, UnstructuredExcelLoader, UnstructuredPowerPointLoader, UnstructuredHTMLLoader,
-        UnstructuredImageLoader],
+        UnstructuredImageLoader, UnstructuredCSVLoader, UnstructuredTSVLoader, UnstructuredEPubLoader, UnstructuredODTLoader, UnstructuredRTFLoader, UnstructuredRSTLoader,
+        UnstructuredXMLLoader, BSHTMLLoader, MHTMLLoader, NotebookLoader, PythonLoader, TomlLoader, SRTLoader, ObsidianLoader, NotionDirectoryLoader, ReadTheDocsLoader],
         positional: [path], aliases: { file_path: path }, defaults: { mode: r }, effect: file, system: the host }
     - { methods: [WriteFileTool.run, FileWriterTool.run, CopyFileTool.run, MoveFileTool.run], positional: [path], defaults: { mode: w }, effect: file, system: the host }
     - { methods: [DeleteFileTool.run], does: deletes local files, legs: [C], irreversible: true, system: the host }
@@ -37,6 +40,19 @@
     - { methods: [CalendarSearchEvents.run], does: reads calendar events and invitations, legs: [A, B], system: Google Calendar }
     - { methods: [GetCalendarsInfo.run], does: reads calendars, legs: [B], system: Google Calendar }
     - { methods: ['Calendar*Event.run'], does: changes calendars and invites people, legs: [C], irreversible: true, system: Google Calendar }
+    - { methods: [JiraAPIWrapper.search, ConfluenceLoader, NotionDBLoader, TrelloLoader], does: reads tickets or pages, legs: [A, B], system: a team workspace }
+    - { methods: [JiraAPIWrapper.project], does: lists projects, legs: [B], system: a team workspace }
+    - { methods: [JiraAPIWrapper.issue_create, JiraAPIWrapper.page_create], does: creates issues or pages, legs: [C], system: a team workspace }
+    - { methods: ['Git*APIWrapper.get_*', 'Git*APIWrapper.list_*', 'Git*APIWrapper.search_*', 'Git*APIWrapper.read_file', GitHubIssuesLoader, GithubFileLoader],
+        does: reads issues or code, legs: [A, B], system: a code host }
+    - { methods: ['Git*APIWrapper.create_*', 'Git*APIWrapper.update_file', 'Git*APIWrapper.delete_file', 'Git*APIWrapper.comment_on_issue'], does: changes repositories or issues, legs: [C], system: a code host }
+    - { methods: [GMailLoader, UnstructuredEmailLoader, OutlookMessageLoader, SlackDirectoryLoader, WhatsAppChatLoader], does: reads messages, legs: [A, B], system: mail or chat }
+    - { methods: [GoogleDriveLoader, 'OneDrive*Loader', SharePointLoader, DropboxLoader, S3FileLoader, S3DirectoryLoader, GCSFileLoader, GCSDirectoryLoader, 'AzureBlobStorage*Loader',
+        AirtableLoader, MongodbLoader], does: reads private documents, legs: [B], maybe: [A], system: a cloud account }
+    - { methods: [BigQueryLoader, SQLDatabaseLoader, SnowflakeLoader, DuckDBLoader], positional: [query], effect: query, system: a database }
+    - { methods: [SpiderLoader, ScrapflyLoader, ScrapingAntLoader, BrowserbaseLoader, BrowserlessLoader], positional: [url], aliases: { urls: url },
+        defaults: { method: GET, fetchedByService: true }, effect: request }
+    - { methods: [RSSFeedLoader, GitbookLoader, DocusaurusLoader, HNLoader], positional: [url], aliases: { urls: url, web_page: url, web_path: url }, defaults: { method: GET }, effect: request }
     # Searches of the app's own index or files, which the next entry would take for the web.
     - methods: ['Azure*SearchRetriever.*invoke', '*VertexAI*SearchRetriever.*invoke', '*EnterpriseSearchRetriever.*invoke', '*HybridSearchRetriever.*invoke',
         'ElasticSearch*.*invoke', VertexAISearchSummaryTool.run, '*VectorSearchTool.run', PDFSearchTool.run, CSVSearchTool.run, DOCXSearchTool.run, TXTSearchTool.run,
@@ -47,7 +63,24 @@
       system: a document store
     - { methods: [PGSearchTool.run, MySQLSearchTool.run], does: reads a database, legs: [B], system: a database }
     - { methods: [SnowflakeSearchTool.run, SingleStoreSearchTool.run], does: runs a query on a database, legs: [B], maybe: [C], system: a database }
-    - { methods: ['YouRetriever.*invoke', 'WebResearchRetriever.*.*invoke'], does: searches the web, legs: [A] }
+    - methods: ['YouRetriever.*invoke', 'WebResearchRetriever.*.*invoke', 'YouRetriever.*documents', 'Wikipedia*.*documents', 'Arxiv*.*documents', 'PubMed*.*documents',
+        'Tavily*.*documents', 'AskNews*.*documents', 'ExaSearch*.*documents', 'Wikipedia*.lazy_load', 'Arxiv*.lazy_load', 'Arxiv*.get_summaries_as_docs', 'PubMed*.*load*',
+        'Wikidata*.load', 'Wikidata*.*invoke', 'Tavily*.*results*', 'ExaFindSimilar*.run', 'ExaFindSimilar*.*invoke', 'GooglePlaces*.*invoke', 'GoogleScholar*.*invoke',
+        'SemanticScholar*.*invoke', 'StackExchange*.*invoke', 'GoogleJobs*.run', 'GoogleJobs*.*invoke', 'GoogleBooks*.run', 'GoogleBooks*.*invoke', 'GoogleTrends*.run',
+        'GoogleTrends*.*invoke', 'Wikipedia*.arun', 'Arxiv*.arun', '*APIWrapper.*_news*', '*AskNews*.*search_news', PubMedLoader, BraveSearchLoader, RedditPostsLoader]
+      does: searches the web
+      legs: [A]
+    - { methods: [PolygonAPIWrapper.run], does: reads prices or news, maybe: [A] }
+    # Public figures and reference works.
+    - methods: ['AlphaVantageAPIWrapper._get_*', AlphaVantageAPIWrapper.search_symbols, 'PolygonAPIWrapper.get_*', 'FinancialDatasetsAPIWrapper.*', 'MerriamWebster*.run',
+        'MerriamWebster*.*invoke', 'WolframAlpha*.*invoke', 'GoogleFinance*.*invoke', 'PolygonAggregates.*', 'PolygonFinancials.*', 'PolygonLastQuote.*', 'BalanceSheets.*',
+        'CashFlowStatements.*', 'IncomeStatements.*', PolygonAggregates, PolygonFinancials, PolygonLastQuote, PolygonTickerNews, BalanceSheets, CashFlowStatements,
+        IncomeStatements, WeatherDataLoader, 'SleepTool.*', 'HumanInputRun.*']
+    # These work on what they are given.
+    - methods: ['*DataFrameLoader', '*DataFrameLoader.*load*', compress_documents, acompress_documents, 'Embeddings*Filter', DocumentCompressorPipeline, LongContextReorder,
+        '*Embeddings.*embed_*', filter_complex_metadata, cosine_similarity, format_tool_to_openai_function, 'JsonSpec', 'JsonGetValueTool.*', 'JsonListKeysTool.*']
+    - { methods: [from_loaders.query, from_loaders.query_with_sources, 'VectorStoreQA*.run', 'VectorStoreQA*.*invoke'], does: searches private documents, legs: [B], maybe: [A], system: a document store }
+    - { methods: [VectorstoreIndexCreator, from_loaders] }
     - { methods: ['Sheets*ReadDataTool.run', SheetsGetSpreadsheetInfoTool.run], does: reads spreadsheets, legs: [B], maybe: [A], system: Google Sheets }
     - { methods: ['Sheets*ValuesTool.run', SheetsCreateSpreadsheetTool.run], does: changes spreadsheets, legs: [C], system: Google Sheets }
     - methods: ['*Search*.run', 'BraveSearch.*.run', 'BraveSearch.*.*invoke', 'GoogleScholar*.run', 'SemanticScholar*.run', 'Wikidata*.run', 'GooglePlaces*.run',
@@ -73,13 +106,17 @@
     langchain_fireworks, langchain_together, langchain_xai, langchain_huggingface, langchain_litellm, langchain_nvidia_ai_endpoints,
     langchain_voyageai, langchain_aws, langchain_cerebras, langchain_openrouter, langchain_ibm, langchain_nomic, langchain_sambanova, langchain_qwq,
     langchain_gigachat, langchain_upstage, langchain_azure_ai.chat_models, langchain_classic.prompts, langchain_classic.schema, langchain_classic.text_splitter,
-    langchain_classic.output_parsers, langchain_experimental.text_splitter]
+    langchain_classic.output_parsers, langchain_experimental.text_splitter, langchain_perplexity, langchain.globals, langchain.pydantic_v1, langchain.cache,
+    langchain_community.cache, langchain.load, langchain.rate_limiters, langchain_classic.callbacks, langchain_classic.docstore, langchain_classic.embeddings]
   system: a document store
   calls:
-    - { methods: ['*Retriever.*invoke'], does: searches private documents, legs: [B], maybe: [A] }
+    - { methods: ['*Perplexity*.*invoke', '*Perplexity*.*stream', '*Perplexity*.*.*invoke', 'Perplexity*.run'], does: searches the web, legs: [A], system: the web }
+    - { methods: ['*Retriever.*invoke', '*get_relevant_documents', '*similarity_search*', 'as_retriever.*invoke'], does: searches private documents, legs: [B], maybe: [A] }
 
 - modules: [langchain.vectorstores, langchain_core.vectorstores, langchain_pinecone, langchain_qdrant, langchain_postgres, langchain_milvus,
-    langchain_weaviate, langchain_elasticsearch, langchain_chroma, langchain_community.vectorstores, langchain_mongodb, langchain_redis, langchain_astradb]
+    langchain_weaviate, langchain_elasticsearch, langchain_chroma, langchain_community.vectorstores, langchain_mongodb, langchain_redis, langchain_astradb,
+    langchain_classic.vectorstores, langchain_neo4j.Neo4jVector, langchain_neo4j.vectorstores, langchain_google_vertexai.VectorSearchVectorStore,
+    langchain_google_vertexai.vectorstores, langchain_google_community.BigQueryVectorStore]
   system: a document store
   rights: credential
   calls:

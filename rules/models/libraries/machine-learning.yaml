@@ -7,3 +7,5 @@
   calls:
     - { methods: [web_search], does: searches the web, legs: [A] }
     - { methods: [code_interpreter.run, code_interpreter.execute], does: runs code at a model provider, maybe: [A, C] }
+- modules: [huggingface_hub.InferenceClient, huggingface_hub.AsyncInferenceClient, huggingface_hub.login, cerebras.cloud.sdk, fireworks.client, sarvamai, cartesia,
+    azure.ai.inference, instructor]

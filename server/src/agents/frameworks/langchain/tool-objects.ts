@@ -28,6 +28,7 @@ import { fieldOf, isOn, membersOf } from '../../fields';
 import { defines, FRAMEWORKS, hasRole, make, ownSymbol, textField } from './objects';
 import { withOriginalSignature } from './rebuilt-tools';
 import { wrapperSettings } from './request-wrappers';
+import { searchesTheWeb } from './web-answers';
 
 const BUILT_INS = symbolsWithRole('built-in').filter(({ framework }) => FRAMEWORKS.includes(framework.id));
 
@@ -128,6 +129,9 @@ export function runModelled(runtime: Runtime, tool: Instance, input: Value, site
     const args = makeArguments(site, [confined], symbol.name.startsWith('Requests') ? wrapperSettings(tool) : []);
     return machine.call(external(`langchain_community.${symbol.name}.run`), args, site);
   }
+  const retriever = fieldOf(tool, 'retriever')?.value;
+  if (retriever && optionsOf(retriever).every((each) => each.kind === 'external' && searchesTheWeb(`${each.path}.invoke`)))
+    return machine.call(machine.attribute(retriever, 'invoke', site), makeArguments(site, [input]), site);
   const operation = operationOf(symbol, textField(tool, 'name') ?? '');
   if (!operation)
     return machine.call(unknown('what this tool runs could not be found', site), makeArguments(site), site);
