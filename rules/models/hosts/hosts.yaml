@@ -1,10 +1,12 @@
 # What reading from a host brings. A POST to a read-only host is a query.
 - hosts: [generativelanguage.googleapis.com, '*aiplatform.googleapis.com', api.openai.com, '*.openai.azure.com', api.anthropic.com, api.groq.com, api.mistral.ai,
     openrouter.ai, api.deepseek.com, api.x.ai, api.moonshot.cn, open.bigmodel.cn, integrate.api.nvidia.com,
+    translation.googleapis.com, texttospeech.googleapis.com, speech.googleapis.com, vision.googleapis.com, language.googleapis.com,
     api.together.xyz, api.cohere.com, api.elevenlabs.io, api-inference.huggingface.co, 'localhost:11434', '127.0.0.1:11434']
   system: a model provider
   reads: []
   readOnly: true
+- { hosts: [weather.googleapis.com, airquality.googleapis.com, pollen.googleapis.com, solar.googleapis.com], system: a public data service, reads: [], readOnly: true }
 - { hosts: [oauth2.googleapis.com, accounts.google.com, login.microsoftonline.com, metadata.google.internal], system: a sign-in service, reads: [], readOnly: true }
 - hosts: [api.tavily.com, google.serper.dev, serpapi.com, api.search.brave.com, api.exa.ai, api.perplexity.ai, api.bing.microsoft.com, '*duckduckgo.com', newsapi.org,
     '*wikipedia.org', places.googleapis.com, customsearch.googleapis.com, '*.jina.ai', api.firecrawl.dev, overpass-api.de, api.osv.dev]
@@ -13,7 +15,8 @@
   readOnly: true
 # Public catalogues that take their key as a bearer token.
 - hosts: [api.themoviedb.org, api.yelp.com, api.unsplash.com, api.pexels.com, api.genius.com, api.discogs.com, api.foursquare.com, api.producthunt.com,
-    api.semanticscholar.org, api.bochaai.com, api.linkup.so, api.search1api.com, kagi.com]
+    api.semanticscholar.org, api.bochaai.com, api.linkup.so, api.search1api.com, kagi.com, factchecktools.googleapis.com, kgsearch.googleapis.com,
+    api.petfinder.com, api.openrouteservice.org]
   system: a public service
   reads: [A]
 # Open archives hold what anyone has submitted. A sign-in is for submitting.

@@ -47,5 +47,11 @@
   stores: [session_state, user_session, state]
   calls:
     - { methods: [file_uploader, AskFileMessage], system: uploads, does: takes an uploaded file, legs: [A] }
+    - { methods: [connection.query, 'connection.*.execute'], positional: [query], aliases: { sql: query }, effect: query, system: a database }
+    # What the app kept there was not seen, so only the method says what it is.
+    - { methods: ['session_state.*.*similarity_search*', 'session_state.*.*get_relevant_documents', 'session_state.*retriever.*invoke', 'session_state.*.as_retriever.*invoke'],
+        does: searches private documents, legs: [B], maybe: [A], system: a document store }
+    - { methods: ['session_state.*.*invoke', 'session_state.*.run', 'session_state.*.execute', 'session_state.*.query', 'session_state.*.send*', 'session_state.*.cursor'],
+        does: calls an object that the session holds, maybe: [A, B, C] }
     - { methods: [render_template_string], positional: [code], effect: evaluate }
     - { methods: [run_in_threadpool, add_task], positional: [function, '*args'], effect: invoke }

@@ -3,6 +3,7 @@ import type { Effect } from '../../../rules/facts';
 import { oncePer } from '../collections';
 import { wordsIn } from '../flow/purposes';
 import type { Runtime } from '../flow/runtime';
+import { withoutDoubt, withStoredText } from './stored-documents';
 
 const POST_ROUTE = /\.(?:post|put)\(\s*["'](\/[^"']*)|\.route\(\s*["'](\/[^"']*)[^)]{0,200}POST/;
 const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
@@ -13,7 +14,8 @@ const FOR_OTHERS =
 /** A route that runs the agent stores the user's own message. */
 const RUNS_AGENT = /\.(run(_async|_sync|_streamed|_live)?|a?invoke|a?stream)\(/;
 
-export function withPostedText(runtime: Runtime, effects: Effect[]): Effect[] {
+export function withPostedText(runtime: Runtime, given: Effect[]): Effect[] {
+  const effects = given.map((effect) => withStoredText(runtime, withOwnDiary(runtime, effect)));
   const isPosted = ({ kind, legs, target = '' }: Effect): boolean =>
     kind === 'query' &&
     legs.join() === 'B' &&
@@ -32,12 +34,31 @@ export function withPostedText(runtime: Runtime, effects: Effect[]): Effect[] {
   );
 }
 
+/** Events in a local database that only the agent's own tools add are the user's diary, where a calendar service has invitations too. */
+function withOwnDiary(runtime: Runtime, effect: Effect): Effect {
+  const { kind, api = '', target = '', steered, unknownLegs } = effect;
+  const isDiary =
+    kind === 'query' &&
+    !steered &&
+    unknownLegs.includes('A') &&
+    /^(aio)?sqlite/.test(api) &&
+    tablesIn(target, READ_TABLE).join() === 'events';
+  if (!isDiary) return effect;
+  const writers = functionsOf(runtime).filter(({ text }) => tablesIn(text, INSERTS).includes('events'));
+  const isOwn = ({ name, route }: (typeof writers)[number]): boolean =>
+    route === undefined && /^(add|create|schedule)_(calendar_)?event$/.test(name);
+  const isFedFromOutside = functionsOf(runtime).some(
+    ({ route, text }) => route !== undefined && writers.some(({ name }) => text.includes(`${name}(`)),
+  );
+  return writers.length > 0 && writers.every(isOwn) && !isFedFromOutside ? withoutDoubt(effect) : effect;
+}
+
 function tablesIn(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map(([, table = '']) => table.toLowerCase());
 }
 
-const postedTables = oncePer(({ definitions }: Runtime): Set<string> => {
-  const functions = definitions.flatMap(({ definition, scope }) =>
+const functionsOf = oncePer(({ definitions }: Runtime) =>
+  definitions.flatMap(({ definition, scope }) =>
     (definition.kind === 'class' ? definition.body : [definition]).flatMap((each) => {
       if (each.kind !== 'function') return [];
       const source = scope.module.source?.text ?? '';
@@ -45,7 +66,11 @@ const postedTables = oncePer(({ definitions }: Runtime): Set<string> => {
       const text = source.slice(each.start, each.end);
       return [{ name: each.name, route: POST_ROUTE.exec(decorators)?.slice(1).join(''), text }];
     }),
-  );
+  ),
+);
+
+const postedTables = oncePer((runtime: Runtime): Set<string> => {
+  const functions = functionsOf(runtime);
   const handlers = functions.filter(({ route, text }) => route !== undefined && !RUNS_AGENT.test(text));
   return new Set(
     handlers.flatMap(({ route = '', text }) =>

@@ -12,9 +12,18 @@ export const GIVEN_MODEL = 'langchain_core.language_models.GivenChatModel';
 export const MODEL_METHOD = /^(a?(invoke|stream)|bind_tools|with_(structured_output|config|retry))$/;
 const NAMES_A_MODEL = /^(_?(\w+_)?llm|_?(chat_|llm_)?model)$/;
 const NAMES_A_SESSION = /^_?(db|(db_|async_)?session)$/;
+const NAMES_A_CONNECTION = /(^|_)(conn|con|connection|db)$/;
+const SQL_DRIVERS = ['sqlite3', 'psycopg2', 'psycopg', 'pymysql', 'mysql', 'pyodbc'];
+const MONGO_METHOD =
+  /^((find|insert|update|replace|delete)_one|(insert|update|delete)_many|find_one_and_\w+|count_documents)$/;
 const VECTOR_STORE = 'langchain_core.vectorstores.VectorStore';
 const importsLangChain = ({ text }: Source): boolean => /^[ \t]*(from|import)\s+lang(chain|graph)/m.test(text);
 const importsMapper = ({ text }: Source): boolean => /^[ \t]*(from|import)\s+(flask_)?sql(alchemy|model)/m.test(text);
+
+function importsLibrary(library: string): (source: Source) => boolean {
+  const statement = new RegExp(`^[ \\t]*(from|import)\\s+${library}\\b`, 'm');
+  return ({ text }) => statement.test(text);
+}
 
 export function standInFor(host: Host, { scope }: FunctionValue, { name }: Parameter): External | undefined {
   return NAMES_A_MODEL.test(name) && host.testText(scope.module.source, 'imports LangChain', importsLangChain)
@@ -30,6 +39,16 @@ export function receiverFor(machine: Interpreter, name: string, method: string, 
     return made(VECTOR_STORE);
   if (/(^|_)retriever$/.test(name) && /^a?invoke$/.test(method)) return made(`${VECTOR_STORE}.as_retriever`);
   if (NAMES_A_MODEL.test(name) && MODEL_METHOD.test(method) && usesLangChain()) return made(GIVEN_MODEL);
+  if (/^(with_structured_output|bind_tools)$/.test(method) || (/^_?chat$/.test(name) && /^a?invoke$/.test(method)))
+    return usesLangChain() ? made(GIVEN_MODEL) : undefined;
+  if (/^(get_table_info(_no_throw)?|get_usable_table_names|run_no_throw)$/.test(method) && usesLangChain())
+    return made('langchain_community.utilities.SQLDatabase');
+  const isImported = (library: string): boolean =>
+    [...modules.values()].some(({ source }) => host.testText(source, `imports ${library}`, importsLibrary(library)));
+  if (MONGO_METHOD.test(method) && (isImported('pymongo') || isImported('motor')))
+    return made('pymongo.collection.Collection');
+  const driver = method === 'cursor' && NAMES_A_CONNECTION.test(name) ? SQL_DRIVERS.find(isImported) : undefined;
+  if (driver) return made(`${driver}.connect`);
   const isSession =
     NAMES_A_SESSION.test(name) &&
     suitsSession(method, args) &&

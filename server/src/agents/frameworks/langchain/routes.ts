@@ -145,11 +145,13 @@ class Walker {
 
   private visit(name: string, before: string[], state: Updates, earlier: Question | undefined): void {
     // Back at the model, the call under test is over.
-    if (name === END || before.includes(name) || (before.length > 0 && this.starts.includes(name))) return;
+    if (name === END || (before.length > 0 && this.starts.includes(name))) return;
+    if (name === this.target.name && !this.turnsBack(state))
+      return void this.walk.arrivals.push({ question: earlier, from: before.at(-1) });
+    if (before.includes(name)) return;
     if (++this.visits > MAX_VISITS) return void (this.walk.isUnsure = true);
     const { machine } = this.runtime;
     const node = this.layout.nodes.find((each) => each.name === name);
-    if (name === this.target.name) return void this.walk.arrivals.push({ question: earlier, from: before.at(-1) });
     if (!node && name !== START)
       return void (this.walk.isUnsure ||= this.layout.nodes.some(({ isUncertain }) => isUncertain));
 
@@ -173,6 +175,20 @@ class Walker {
     if (next.includes(undefined)) this.walk.isUnsure = true;
     for (const each of new Set(next.flatMap((names) => names ?? [])))
       this.visit(each, [...before, name], after, question);
+  }
+
+  /** A node that acts may itself look at the decision that an earlier node left in the state. */
+  private turnsBack(state: Updates): boolean {
+    const { runtime, target, tool } = this;
+    const { code, site } = target;
+    if (!code || state.size === 0 || code.session.questions.length > 0) return false;
+    const session = new Session(nameToCall(tool));
+    const run = (): Value => callAsNode(runtime.machine, code.callee, session.toolName, state, site);
+    const { effects, unresolved } = runtime.trial(() => watch(runtime, session, site, run, this.decide));
+    const mayAct = effects.some(({ legs, unknownLegs }) => [...legs, ...unknownLegs].includes('C'));
+    return (
+      !mayAct && [unresolved, session.dispatched, session.invoked, session.agents].every(({ length }) => length === 0)
+    );
   }
 
   private route({ routes, site }: Edge, router: Value, state: Updates): string[] | undefined {

@@ -130,7 +130,10 @@ export function runModelled(runtime: Runtime, tool: Instance, input: Value, site
     return machine.call(external(`langchain_community.${symbol.name}.run`), args, site);
   }
   const retriever = fieldOf(tool, 'retriever')?.value;
-  if (retriever && optionsOf(retriever).every((each) => each.kind === 'external' && searchesTheWeb(`${each.path}.invoke`)))
+  if (
+    retriever &&
+    optionsOf(retriever).every((each) => each.kind === 'external' && searchesTheWeb(`${each.path}.invoke`))
+  )
     return machine.call(machine.attribute(retriever, 'invoke', site), makeArguments(site, [input]), site);
   const operation = operationOf(symbol, textField(tool, 'name') ?? '');
   if (!operation)
