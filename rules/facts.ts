@@ -79,6 +79,8 @@ export interface Effect {
   writesIfEvaded?: boolean;
   /** It runs whichever of a server's tools the model names, or the server lists. */
   callsAnyTool?: boolean;
+  /** Behind a toolset, the tool of a server in the workspace that has it. */
+  operation?: string;
   /** The library function that is called at `at`, by its dotted name. */
   api?: string;
   /** Set for calls that can hang. */
@@ -231,6 +233,10 @@ export interface Tool {
   stateWrites: StateWrite[];
   /** The `state.<key>`s and `context.<field>`s that its body tests. */
   tests: string[];
+  /** The `state.<key>`s that its own body mentions. */
+  readsContext?: string[];
+  /** Its docstring. For matching only. */
+  description?: string;
   /** Lasting stores that it reads or writes. */
   memory: (Note & { scope: 'user' | 'everyone' })[];
 }

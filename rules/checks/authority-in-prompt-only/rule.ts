@@ -1,8 +1,10 @@
-import { type Agent, type App, defineRule, type Note, type Tool } from '../../api';
+import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
 import { adviceOn } from '../../conventions';
-import { promptRestriction } from '../../promises';
+import { describedRestriction, promptRestriction, type Restriction } from '../../promises';
 import { likelyActs, traceTo } from '../../queries';
 import { quotedNames } from '../../wording';
+
+const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
 
 export default defineRule({
   id: 'authority-in-prompt-only',
@@ -35,8 +37,33 @@ export default defineRule({
         tool,
       };
     }
+    const reported = cases.map(({ tool }) => tool);
+    yield* promisesInDescriptions(app, reported);
   },
 });
+
+/** The model reads a description as it does an instruction. One finding covers all the tools that make a like promise. */
+function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
+  const cases = app.agents.flatMap((agent) =>
+    agent.tools.flatMap((tool) => {
+      const promise = reported.some(({ name }) => name === tool.name) ? undefined : describedRestriction(agent, tool);
+      return isUnkept(app, agent, tool, promise) ? [{ tool, asks: promise === 'confirmation' }] : [];
+    }),
+  );
+  for (const asks of [true, false]) {
+    const tools = cases.filter((each) => each.asks === asks).map(({ tool }) => tool);
+    const [tool] = tools;
+    if (!tool) continue;
+    yield {
+      message: `The description of ${quotedNames(tools)} ${asks ? 'promises confirmation' : 'restricts its use'}, and no code enforces it. A prompt is not a control: ${adviceOn(app, 'enforce-in-code')}.`,
+      at: tool.definition,
+      subject: 'description',
+      related: tools.flatMap((each) => traceTo(each)),
+      confidence: 'medium',
+      tool,
+    };
+  }
+}
 
 /** A coordinator makes promises about what its sub-agents do. Those that they make themselves are reported there. */
 function withDelegatedTools(app: App, agent: Agent): Agent {
@@ -87,13 +114,35 @@ function namesAbove(app: App, agent: Agent, { agentId }: Tool): string[] {
 
 function isUnenforced(app: App, agent: Agent, tool: Tool): boolean {
   if (tool.kind === 'agent' || isBehindGate(app, agent, tool)) return false;
-  const promise = promptRestriction(agent, tool, namesAbove(app, agent, tool));
-  // A test of an argument cannot tell who is asking.
-  if (promise === 'identity')
-    return tool.authority === 'prompt-only' && tool.tests.length === 0 && !hasCheck({ ...tool, effects: [] });
-  return promise === 'confirmation' || promise === 'request'
-    ? tool.gate.kind === 'none' && !commitsApart(agent) && (tool.kind === 'toolset' || likelyActs(app, tool))
-    : promise !== undefined && tool.authority === 'prompt-only' && !hasCheck(tool);
+  return isUnkept(app, agent, tool, promptRestriction(agent, tool, namesAbove(app, agent, tool)));
+}
+
+function isUnkept(app: App, agent: Agent, tool: Tool, promise: Restriction | undefined): boolean {
+  const { authority, effects } = tool;
+  const isUnchecked = authority === 'prompt-only' || authority === 'none';
+  const isUnguarded = !hasCheck({ ...tool, effects: [] });
+  switch (promise) {
+    case undefined:
+      return false;
+    case 'confirmation':
+    case 'request':
+      return tool.gate.kind === 'none' && !commitsApart(agent) && (tool.kind === 'toolset' || likelyActs(app, tool));
+    case 'identity':
+      // A test of an ordinary argument cannot tell who is asking.
+      return (
+        isUnchecked &&
+        isUnguarded &&
+        tool.tests.length === 0 &&
+        !effects.some(({ conditions }) => conditions?.some((name) => PROVES_RIGHTS.test(name)))
+      );
+    case 'ceiling':
+      return (
+        (isUnchecked && !hasCheck(tool)) ||
+        (isUnguarded && effects.some(({ flows }) => flows?.some(({ sink }) => sink === 'quantity')))
+      );
+    case 'restriction':
+      return isUnchecked && !hasCheck(tool);
+  }
 }
 
 /** The model only proposes, and a step that it cannot call commits. The code between the two may well ask. */

@@ -1,7 +1,6 @@
-import { type App, defineRule } from '../../api';
+import { type App, defineRule, type Effect } from '../../api';
 import { checksPrincipal } from '../../authority';
 import { onSink, type Reach, reaches } from '../../flow-rules';
-import { actingTools } from '../../queries';
 import { listed } from '../../wording';
 
 /** There an id names the operator's own account, a colleague or a public profile, and the credential sets the limit. */
@@ -10,10 +9,11 @@ const NO_END_USERS =
 
 /** Outside the app's own database these are as likely a recipient, the id of a message or a company in a CRM. */
 const MAY_BE_ANYTHING = /^(email(_address)?|uid|org(anization)?_?id)$/i;
-const CONTACT = /(name|email|email_address|phone|phone_number)$/i;
+const CONTACT = /(name|email|email_address|phone|(phone|contact|mobile)_number|mobile|tel[eé]fon[oe])$/i;
 const LISTS_PEOPLE =
   /^(?:list|(?:list|get|read|show|view|fetch|display)_all)_(user|customer|member|patient|employee|client|student)s(_tool)?$/;
 const ACTS_IN_A_NAME = /^_*(book|schedule|reserve|place)_/;
+const NAMED_FOR_A_CHANGE = /^_*(update|edit|set|delete|remove|cancel|complete|reschedule|mark|book)_/;
 const DATABASE = /^(a database|a document store|BigQuery|Firestore|MongoDB)$/;
 const MAKES_A_PERSON =
   /^(?:register|create|add|insert|onboard|enrol+)_(?:new_)?(user|customer|member|patient|employee|client|student)$/;
@@ -27,19 +27,33 @@ export default defineRule({
     if (app.server && !app.server.authentication) return;
     const all = reaches(app, 'identity').filter(picksWhoseData);
     const lookUps = all.filter((each) => each.effect.legs.includes('B') && !recordsContact(each));
-    for (const tool of actingTools(app)) {
-      const own = all.filter((each) => each.tool === tool && (!recordsContact(each) || isFiledUnder(each, lookUps)));
-      const reach = own.find(({ effect }) => effect.legs.includes('C')) ?? own[0];
-      if (!reach || tool.authority === 'central') continue;
-      const message = `The model chooses ${keysOf(reach)}, which decides whose data '${tool.name}' ${reach.effect.legs.includes('C') ? 'changes' : 'reads'}. Take it from the signed-in user's context, or compare it with that.`;
+    const kept = all.filter((each) => !recordsContact(each) || isFiledUnder(each, lookUps));
+    for (const reach of kept) {
+      const own = kept.filter((each) => each.tool === reach.tool && nameOf(each) === nameOf(reach));
+      const worst = own.find(({ effect }) => effect.legs.includes('C')) ?? own[0];
+      if (reach !== worst || reach.tool.authority === 'central') continue;
+      const message = `The model chooses ${keysOf(reach)}, which decides whose data '${nameOf(reach)}' ${changesWhatItPicks(reach) ? 'changes' : 'reads'}. Take it from the signed-in user's context, or compare it with that.`;
       yield {
         ...onSink(reach, message, 'medium'),
-        subject: tool.name,
+        subject: nameOf(reach),
         confidence: isBackOffice(app, reach) ? 'low' : 'medium',
       };
     }
   },
 });
+
+/** Behind a toolset, the server's own tool. */
+function nameOf({ tool, effect }: Reach): string {
+  return effect.operation ?? tool.name;
+}
+
+/** A tool may find the record by its owner, and then change it by another key. */
+function changesWhatItPicks(reach: Reach): boolean {
+  const { tool, effect } = reach;
+  const writes = ({ legs, system, operation }: Effect): boolean =>
+    legs.includes('C') && system === effect.system && operation === effect.operation;
+  return writes(effect) || (NAMED_FOR_A_CHANGE.test(nameOf(reach)) && tool.effects.some(writes));
+}
 
 /** Beside an id, a name or an address is what is written, and not what picks the record. */
 function keysOf({ flows, sources }: Reach): string {
@@ -58,16 +72,25 @@ function isBackOffice({ tools }: App, { tool, sources }: Reach): boolean {
 }
 
 /** A booking belongs to the name on it, if another tool finds a person's bookings by that name. */
-function isFiledUnder({ tool, flows }: Reach, lookUps: Reach[]): boolean {
-  const keys = lookUps.flatMap((other) => (other.tool === tool ? [] : other.flows.map(({ source }) => source)));
-  return ACTS_IN_A_NAME.test(tool.name) && flows.every(({ source }) => keys.includes(source));
+function isFiledUnder(reach: Reach, lookUps: Reach[]): boolean {
+  const keys = lookUps.flatMap((other) =>
+    nameOf(other) === nameOf(reach) ? [] : other.flows.map(({ source }) => source),
+  );
+  return ACTS_IN_A_NAME.test(nameOf(reach)) && reach.flows.every(({ source }) => keys.includes(source));
 }
 
 /** A number that a message is sent to is an address, not a claim about who is asking. */
-function picksWhoseData({ tool, effect, flows }: Reach): boolean {
-  if (NO_END_USERS.test(effect.system)) return false;
+function picksWhoseData(reach: Reach): boolean {
+  const { effect, flows } = reach;
+  // In the app's own cloud project, a write under a `user_id` is to that user's folder or record.
+  const isUsersShare =
+    effect.system === 'Google Cloud' &&
+    effect.legs.includes('C') &&
+    flows.some(({ source }) => /^user_?id$/i.test(source));
+  if (NO_END_USERS.test(effect.system) && !isUsersShare) return false;
   // Signing up looks an address up only to see whether it is taken.
-  const isLookUp = DATABASE.test(effect.system) && !/^(register|sign_?up|create|add|subscribe)(_|$)/.test(tool.name);
+  const isLookUp =
+    DATABASE.test(effect.system) && !/^(register|sign_?up|create|add|subscribe)(_|$)/.test(nameOf(reach));
   if (!isLookUp && flows.every(({ source }) => MAY_BE_ANYTHING.test(source))) return false;
   return (
     effect.legs.includes('B') ||
@@ -78,14 +101,15 @@ function picksWhoseData({ tool, effect, flows }: Reach): boolean {
 }
 
 /** A name or a phone number that goes into a new record picks out no one's data, and nor does a new person's own id. */
-function recordsContact({ tool, effect, flows }: Reach): boolean {
+function recordsContact(reach: Reach): boolean {
+  const { effect, flows } = reach;
   const returnsOwnRow = effect.kind === 'query' && effect.legs.includes('C') && !effect.steered;
-  const made = MAKES_A_PERSON.exec(tool.name)?.[1];
+  const made = MAKES_A_PERSON.exec(nameOf(reach))?.[1];
   const inserts = /\.insert(_one|_many)?$/.test(effect.api ?? '');
   return (
     (inserts ||
-      /^_*(register|sign_?up|enrol+|onboard|book|schedule|capture|reserve|place|create|submit|log|record|insert|add(?!\w*_to_)|save_(new_)?(lead|contact|user|customer|ticket|booking|appointment|reservation|application|registration|submission|request|[ei]nquiry|complaint|feedback))(_|$)/.test(
-        tool.name,
+      /^_*(register|sign_?up|enrol+|onboard|book|schedule|capture|reserve|place|create|submit|log|record|insert|add(?!\w*_to_)|save_(\w+_)?(lead|contact|user|customer|ticket|booking|appointment|reservation|application|registration|submission|request|[ei]nquiry|complaint|feedback))(_|$)/.test(
+        nameOf(reach),
       )) &&
     (!effect.legs.includes('B') || returnsOwnRow) &&
     flows.every(({ source }) => CONTACT.test(source) || (made !== undefined && source.toLowerCase().includes(made)))

@@ -2,6 +2,10 @@ import { type Agent, type App, defineRule, type Note, type Tool } from '../../ap
 import { surestReader, traceTo } from '../../queries';
 import { capitalised } from '../../wording';
 
+/** Of what a shared service holds, these are set by the account's owners alone. */
+const OWNERS_SETTINGS =
+  /[/ ](viewer|me|user|whoami|labels|milestones|languages|issuetypes?|priorit(y|ies)|statuses)\/?$/;
+
 export default defineRule({
   id: 'untrusted-in-instruction',
   criterion: 'C5',
@@ -12,7 +16,7 @@ export default defineRule({
       if (!instruction) continue;
       const fromState = instruction.stateKeys.flatMap((key) => untrustedWrites(app, key).slice(0, 1));
       const fromReads = instruction.reads
-        .filter(({ legs }) => legs.includes('A'))
+        .filter(({ legs, resource = '' }) => legs.includes('A') && !OWNERS_SETTINGS.test(resource))
         .map(({ at, does }) => ({ at, message: `the app ${does}`, definition: [] }));
       const [first] = [...fromState, ...fromReads];
       if (!first) continue;

@@ -1,5 +1,5 @@
 // What an agent gets from an MCP server that it connects to, whichever framework makes the connection.
-import type { Effect, Gate, Tool } from '../../../rules/facts';
+import type { App, Effect, Gate, Tool } from '../../../rules/facts';
 import type { OperationModel, ServerModel } from '../../../rules/models/schema';
 import { guessEffect, looksLikeARead } from '../flow/guesses';
 import { modelledEffects, operationNames } from '../flow/operations';
@@ -110,7 +110,7 @@ function ownOffer(client: McpClient, { app, certainty }: ServerLink): Offer {
     isOwn: true,
     effects: tools
       .toSorted((a, b) => Number(a.gate.kind === 'human') - Number(b.gate.kind === 'human'))
-      .flatMap((tool) => tool.effects.map((effect) => throughServer(effect, tool, app.entry.name, isSure))),
+      .flatMap((tool) => tool.effects.map((effect) => throughServer(effect, tool, app, isSure))),
     operations: [
       ...tools.filter(({ kind }) => kind === 'function').map((tool) => ({ name: tool.name, acts: acts(tool) })),
       ...(unnamed ? [{ name: '*', acts: doubts.length > 0 || tools.some(acts) }] : []),
@@ -124,13 +124,14 @@ function ownOffer(client: McpClient, { app, certainty }: ServerLink): Offer {
   };
 }
 
-/** Who is asking, and what was tested on the way, are the server's own affair and are judged on its card. */
-function throughServer(effect: Effect, tool: Tool, server: string, isSure: boolean): Effect {
+/** What was tested on the way is judged on the server's card. So is who is asking, if the server signs its callers in. */
+function throughServer(effect: Effect, tool: Tool, { entry, server }: App, isSure: boolean): Effect {
   return {
     ...effect,
     confidence: isSure || effect.confidence === 'low' ? effect.confidence : 'medium',
-    trace: [{ at: tool.definition, message: `It calls '${tool.name}' of the server '${server}'` }, ...effect.trace],
-    flows: effect.flows?.filter(({ sink }) => sink !== 'identity'),
+    trace: [{ at: tool.definition, message: `It calls '${tool.name}' of the server '${entry.name}'` }, ...effect.trace],
+    operation: tool.name,
+    flows: effect.flows?.filter(({ sink }) => sink !== 'identity' || !server?.authentication),
     conditions: undefined,
     usesContext: undefined,
   };

@@ -4,6 +4,7 @@ import { legsOf, unknownLegsOf } from '../flow/summary';
 import type { Project } from './adapter';
 import { withForeignAgents } from './foreign-agents';
 import { withPostedText } from './posted-text';
+import { outlineOf } from './tool-outline';
 import type { ToolSpec } from './tool-spec';
 
 /** What an adapter works out from the place where a tool is used. */
@@ -48,6 +49,7 @@ export function toolOf(project: Project, spec: ToolSpec, use: Use): Tool {
     writesAllowed,
     defaultScope,
     nestedRunners,
+    ...outlineOf(project.runtime.sources, definition),
     effects: summary.effects,
     unresolved: summary.unresolved,
     legs: legsOf(summary.effects),

@@ -60,7 +60,11 @@ export function assign(machine: Machine, target: Expr, slot: Slot): void {
   } else if (target.kind === 'attribute') {
     writeAttribute(machine, machine.evaluate(target.object), target.name, slot);
   } else if (target.kind === 'subscript') {
-    writeItem(machine, machine.evaluate(target.object), machine.evaluate(target.index), slot);
+    const object = machine.evaluate(target.object);
+    writeItem(machine, object, machine.evaluate(target.index), slot);
+    // Writing a value into the rows of a table files them under it.
+    if (target.object.kind === 'attribute' && /^(loc|at)$/.test(target.object.name))
+      machine.host.onLookUp(object, slot.value);
   } else if (target.kind === 'collection') {
     unpack(machine, target.items, slot);
   }

@@ -4,12 +4,15 @@ import { quotedNames } from '../../../../../rules/wording';
 import type { Runtime } from '../../../flow/runtime';
 import type { Instance } from '../../../python/values';
 import { fieldOf, type Member, membersOf, siteKey, symbolOf } from '../../fields';
+import { callbackHooks, pluginHooks } from './guard-hooks';
 import type { GuardReader } from './guard-reader';
 import { callbackGuards, type Guard, type HookCall, pluginGuards } from './guards';
 import { callbackFaults, definitionOf, pluginFaults } from './hook-signatures';
 import { type LaunchSpec, rootsOf } from './launches';
 import type { AgentNode } from './nodes';
 import { ADK } from './version';
+
+const SCREENS = /guard|safe|armou?r|moderat|screen|block|inject|jailbreak|secur|saniti[sz]|pii|policy|judge|filter/i;
 
 /** What is wrong with an app's hooks, as opposed to its tools. */
 export function hookFaults(
@@ -39,6 +42,7 @@ export function hookFaults(
       .map((fault): HookFault => ({ ...fault, confidence })),
     ...plugins.flatMap(({ value }) => (value.kind === 'instance' ? pluginFaults(runtime, value) : [])),
     ...guarded.flatMap(({ guard, calls: seen }) => behaviourFaults(reader, guard, seen)),
+    ...lenientScreens(runtime, nodes, plugins),
     ...droppedGuards(runtime, reader, nodes, launches, calls),
   ];
 }
@@ -64,6 +68,33 @@ function behaviourFaults(reader: GuardReader, guard: Guard, calls: HookCall[]): 
       ? fault('names-no-tool', `guards '${phantom}', and no tool has that name. Use the name that the model sees`)
       : []),
   ];
+}
+
+/** Hooks that screen what goes to the model, and pass it all once each `try` that catches everything has failed. */
+function lenientScreens(runtime: Runtime, nodes: AgentNode[], plugins: Member[]): HookFault[] {
+  const { machine } = runtime;
+  const sets = [
+    ...plugins.flatMap(({ value, site }) =>
+      value.kind === 'instance' ? [pluginHooks(runtime, value, site, nodes)] : [],
+    ),
+    ...nodes.map((node) => callbackHooks(runtime, node)),
+  ];
+  return sets.flatMap((hooks): HookFault[] => {
+    const hook = hooks.hookAt('before-model');
+    // A hook that answers in the model's place may as well be a cache.
+    if (!hook || !SCREENS.test(hook.label)) return [];
+    const passes = (assumesFailure: boolean): boolean => {
+      machine.assumesFailure = assumesFailure;
+      try {
+        return runtime.trial(() => hooks.begin()('before-model').passes === 'always');
+      } finally {
+        machine.assumesFailure = false;
+      }
+    };
+    if (!passes(true) || passes(false)) return [];
+    const message = `${hook.label} lets the request through when its own check raises. Refuse it in the except block, or let the error rise`;
+    return [{ kind: 'fails-open', at: hook.at, message, hook: { at: hook.at, message: 'It is attached here' } }];
+  });
 }
 
 /** Guarding plugins that were made for this app, and the launches and nested runners that go without them. */

@@ -5,11 +5,13 @@ import type { Instance } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
+import { lenientChecks } from '../../lenient-checks';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { inheritLegs, toolOf } from '../../tool-facts';
 import { graphInputs } from './inputs';
 import { launchesOf, sharedThreads, startsOf } from './launches';
 import { callLimitOf, limitControls } from './limits';
+import { instructionAtStart } from './node-prompts';
 import { isGraph, ownSymbol } from './objects';
 import { placeAgents, plain } from './placement';
 import type { AgentReading } from './reading';
@@ -34,7 +36,8 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
   const { gateOf, callers, faults } = placeAgents(project, roster, entry, starts);
   const idsOf = (agents: Instance[]): string[] => [...new Set(agents.map((agent) => roster.idOf(roster.read(agent))))];
   const agents = readings.map((reading): Agent => {
-    const { name, nameNote, instance, instruction, stateWrites, newToolGate } = reading;
+    const { name, nameNote, instance, stateWrites, newToolGate } = reading;
+    const instruction = reading.instruction ?? (reading === entry ? instructionAtStart(starts.runs) : undefined);
     const id = roster.idOf(reading);
     const called = reading.tools.flatMap(({ children }) => children.map(({ agent }) => agent));
     const members = reading.members.map(({ agent }) => agent);
@@ -85,7 +88,7 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
     framework: frameworkOf(project, entry),
     callLimit: callLimitOf(project, entry, starts),
     controlTools: [],
-    hookFaults: faults,
+    hookFaults: [...faults, ...lenientChecks(project)],
     controls: [
       ...limitControls(runtime, entry, readings.length === 1),
       ...setUpControls(runtime, agents, starts.served ? [] : starts.runs),

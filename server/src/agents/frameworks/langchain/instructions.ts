@@ -5,9 +5,12 @@ import type { Runtime } from '../../../flow/runtime';
 import { valuesOf } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
-import { type Instance, optionsOf, type Value } from '../../../python/values';
+import { type Instance, optionsOf, type Site, type Slot, type Value } from '../../../python/values';
 import { fieldOf, instancesIn, membersOf } from '../../fields';
 import { readIntoPrompt, readsIn } from '../../run-inputs';
+import { hooksOf } from './middleware';
+import { systemParts } from './node-prompts';
+import { entriesAt } from './objects';
 import { inTrial, Session, watch } from './session';
 
 /** What was read for a prompt that is more than a system message: a function's result, or an executor's template. */
@@ -22,20 +25,18 @@ export function promptEffects(runtime: Runtime, agent: Instance): Effect[] {
   return readIntoPrompt([...built, ...readsIn(...templates)]);
 }
 
-/** A prebuilt agent's system prompt, as a string or inside a message. */
-export function readInstruction(
-  { machine }: Runtime,
-  agent: Instance,
-): { instruction?: Instruction; hazards: Hazard[] } {
-  const slot = fieldOf(agent, 'system_prompt', 'prompt', 'state_modifier', 'instructions');
+/** A prebuilt agent's system prompt, as a string, a message, a template or what a function returns. */
+export function readInstruction(runtime: Runtime, agent: Instance): { instruction?: Instruction; hazards: Hazard[] } {
+  const slot = promptSlot(runtime, agent);
   if (!slot) return { hazards: [] };
   const { site: at } = slot;
-  const values = optionsOf(slot.value)
-    .flatMap((option): Value[] =>
-      option.kind === 'external' && option.calls[0] ? valuesOf(option.calls[0].args) : [option],
-    )
-    .flatMap((value) => membersOf(machine, { value, site: at }).map((member) => member.value))
-    .filter(({ kind }) => kind !== 'function');
+  const values = optionsOf(slot.value).flatMap((option) =>
+    option.kind === 'function'
+      ? inTrial(runtime, at, () =>
+          textsIn(runtime, watch(runtime, new Session(), at, () => runtime.machine.callBlindly(option, at)).result, at),
+        )
+      : textsIn(runtime, option, at),
+  );
   const subject = secretIn(...values);
   return {
     instruction: {
@@ -48,4 +49,31 @@ export function readInstruction(
       ? [{ kind: 'secret-shown', at, subject, message: `the value of '${subject}' is put into a system prompt` }]
       : [],
   };
+}
+
+/** The agent's own setting, a middleware that writes the prompt, or the template of the agent inside an executor. */
+function promptSlot(runtime: Runtime, agent: Instance): Slot | undefined {
+  const dynamic = membersOf(runtime.machine, fieldOf(agent, 'middleware'))
+    .flatMap((member) => hooksOf(runtime, member, ['dynamic_prompt']))
+    .map(({ callee, site }) => ({ value: callee, site }));
+  const inner = instancesIn(fieldOf(agent, 'agent')?.value).flatMap((each) => fieldOf(each, 'prompt') ?? []);
+  const legacy = ['system_message', 'prefix'].flatMap((key) => entriesAt(fieldOf(agent, 'agent_kwargs')?.value, key));
+  return (
+    dynamic.at(-1) ??
+    fieldOf(agent, 'system_prompt', 'prompt', 'state_modifier', 'instructions', 'system_message', 'prefix') ??
+    inner[0] ??
+    legacy[0]
+  );
+}
+
+/** Among messages only the system's count. A template or a message object stands for what it was made from. */
+function textsIn(runtime: Runtime, prompt: Value | undefined, at: Site): Value[] {
+  return optionsOf(prompt).flatMap((option): Value[] => {
+    const given = option.kind === 'external' && option.calls[0] ? valuesOf(option.calls[0].args) : [option];
+    return given.flatMap((value) => {
+      const system = systemParts(value).map((part) => part.value);
+      const members = membersOf(runtime.machine, { value, site: at }).map((member) => member.value);
+      return system.length > 0 ? system : members.filter(({ kind }) => kind !== 'function');
+    });
+  });
 }

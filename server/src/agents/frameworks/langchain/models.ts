@@ -11,11 +11,13 @@ import {
   type Instance,
   lastSegment,
   type Site,
+  type Slot,
   unknown,
   type Value,
 } from '../../../python/values';
 import { fieldOf, membersOf, textAt } from '../../fields';
 import { reply } from './context';
+import { promptsIn } from './node-prompts';
 import { isA, make } from './objects';
 import { sessionOf } from './session';
 
@@ -35,6 +37,7 @@ export function callModel(runtime: Runtime, callee: External, args: Arguments, s
   else if (tools && runtime.isStartingUp) make(runtime, 'langchain.BoundModel', [['tools', tools]], site);
 
   const binding = callee.calls.findLast(({ path }) => path.endsWith('.bind_tools'));
+  if (binding && runtime.isStartingUp) notePrompt(runtime, binding.args, promptsIn(callee, args));
   if (
     !session ||
     !/^a?(invoke|stream)$/.test(name) ||
@@ -46,6 +49,14 @@ export function callModel(runtime: Runtime, callee: External, args: Arguments, s
   session.callsModelWithTools ||= Boolean(binding);
   session.bound.push(...membersOf(runtime.machine, binding && argumentAt(binding.args, 0, 'tools')));
   return binding ? reply(runtime.machine, site, session.toolName, chosenByModel('reply')) : chosenByModel('reply');
+}
+
+/** At start-up, the app's own loop sends a system prompt to a model that has tools. */
+function notePrompt(runtime: Runtime, binding: Arguments, [prompt]: Slot[]): void {
+  const tools = argumentAt(binding, 0, 'tools')?.value;
+  const model =
+    prompt && runtime.instances.find((each) => isA(each, 'BoundModel') && fieldOf(each, 'tools')?.value === tools);
+  if (model && !model.fields.has('prompt')) model.fields.set('prompt', { value: prompt.value, site: prompt.site });
 }
 
 /** At start-up, the app's own loop runs a tool that it has bound to a model. */

@@ -6,6 +6,7 @@ import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
 import {
   type Arguments,
+  constant,
   type External,
   lastSegment,
   optionsOf,
@@ -15,6 +16,8 @@ import {
 } from '../../../python/values';
 import type { NodeReading } from './nodes';
 import { entriesAt } from './objects';
+
+const SYSTEM_MESSAGE = /\.SystemMessage(PromptTemplate\.from_template)?$/;
 
 export interface Prompt extends Slot {
   /** What a template's placeholders are given. */
@@ -27,6 +30,9 @@ export function promptsIn({ path, calls }: External, args: Arguments): Prompt[] 
   const first = argumentAt(args, 0, 'content', 'input');
   if (name === 'SystemMessage') return first ? [{ ...first, fills: [] }] : [];
   if (!/^(a?(invoke|stream)|format_messages)$/.test(name)) return [];
+  // A model with tools may be given its orders as one string. That is a user's message, so what fills it is left out.
+  if (first && path.includes('.bind_tools') && ['text', 'constant'].includes(first.value.kind))
+    return [{ ...first, value: constant(textOf(first.value)), fills: [] }];
   if (!path.includes('.ChatPromptTemplate.')) return systemParts(first?.value).map((slot) => ({ ...slot, fills: [] }));
   return systemParts(calls[0] && argumentAt(calls[0].args, 0, 'messages')?.value).map((slot) => {
     const keys = [...textOf(slot.value).matchAll(/(?<!\{)\{(\w+)\}/g)].map(([, key = '']) => key);
@@ -35,15 +41,31 @@ export function promptsIn({ path, calls }: External, args: Arguments): Prompt[] 
   });
 }
 
-/** `("system", text)` and `{"role": "system", "content": text}` in a list of messages. */
-function systemParts(messages: Value | undefined): Slot[] {
+/** `("system", text)`, `{"role": "system", "content": text}` and system message objects, in a list of messages. */
+export function systemParts(messages: Value | undefined): Slot[] {
   return optionsOf(messages)
     .flatMap((list) => (list.kind === 'list' ? list.items : []))
-    .flatMap(({ value }) => {
+    .flatMap(({ value }) => optionsOf(value))
+    .flatMap((value) => {
+      if (value.kind === 'external') {
+        const made = value.calls.find(({ path }) => SYSTEM_MESSAGE.test(path));
+        return (made && argumentAt(made.args, 0, 'content', 'template')) ?? [];
+      }
       const [role, content] =
         value.kind === 'list' ? value.items : ['role', 'content'].map((key) => entriesAt(value, key)[0]);
-      return content && stringsOf(role?.value).join() === 'system' ? [content] : [];
+      return content && /^(system|developer)$/.test(stringsOf(role?.value).join()) ? [content] : [];
     });
+}
+
+/** The system message among those that a run is started with. */
+export function instructionAtStart(runs: { args: Arguments }[]): Instruction | undefined {
+  const parts = runs.flatMap(({ args }) => {
+    const input = argumentAt(args, 0, 'input')?.value;
+    return [input, ...entriesAt(input, 'messages').map(({ value }) => value)].flatMap(systemParts);
+  });
+  const values = parts.map(({ value }) => value);
+  const [first] = parts;
+  return first && { at: first.site, text: values.map(textOf).join('\n'), stateKeys: [], reads: readsIn(...values) };
 }
 
 function textOf(value: Value): string {

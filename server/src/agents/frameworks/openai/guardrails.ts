@@ -1,12 +1,24 @@
-// Input guardrails that come too late, or not at all.
+// Input guardrails that come too late or not at all, and guardrails that pass when their check fails.
 import type { HookFault, Tool } from '../../../../../rules/facts';
 import { isOpen } from '../../../../../rules/queries';
 import { quotedNames } from '../../../../../rules/wording';
 import type { Runtime } from '../../../flow/runtime';
+import { argumentAt } from '../../../python/arguments';
 import { functionName } from '../../../python/attributes';
-import { type FunctionValue, type Instance, type Site } from '../../../python/values';
+import { truthOf } from '../../../python/conditions';
+import type { Machine } from '../../../python/machine';
+import {
+  DATA,
+  type FunctionValue,
+  type Instance,
+  optionsOf,
+  type Single,
+  type Site,
+  type Value,
+} from '../../../python/values';
 import { fieldOf, instancesIn, isOn, membersOf } from '../../fields';
-import { definitionOf } from '../../tool-calls';
+import { definitionOf, plainObject } from '../../tool-calls';
+import { type Body, observe, withArguments } from './context';
 import type { AgentGraph } from './graph';
 import { hasFeature, SDK } from './model';
 import type { AgentNode } from './nodes';
@@ -16,6 +28,7 @@ interface Guardrail {
   instance: Instance;
   callee: FunctionValue;
   site: Site;
+  list: 'input_guardrails' | 'output_guardrails' | 'tool_input_guardrails';
 }
 
 export function guardrailFaults(
@@ -70,14 +83,64 @@ export function guardrailFaults(
           confidence: graph.runsOf(entry).length > 0 ? 'high' : 'medium',
         })),
     );
-  return [...late, ...skipped];
+  const lenient = nodes
+    .flatMap((node) => [
+      ...(starts.includes(node) ? running(node) : []),
+      ...guardrailsOf(runtime, node.instance, 'output_guardrails'),
+      ...membersOf(runtime.machine, fieldOf(node.instance, 'tools'))
+        .flatMap(({ value }) => instancesIn(value))
+        .flatMap((tool) => guardrailsOf(runtime, tool, 'tool_input_guardrails')),
+    ])
+    .filter((guardrail) => passesOnError(runtime, guardrail))
+    .map((guardrail) => ({
+      ...fault(
+        'fails-open',
+        guardrail,
+        'passes when its own check raises. Trip it in the except block, or let the error rise',
+      ),
+      at: definitionOf(guardrail.callee),
+    }));
+  return [...late, ...skipped, ...lenient];
 }
 
-function guardrailsOf({ machine }: Runtime, holder: Instance): Guardrail[] {
-  return membersOf(machine, fieldOf(holder, 'input_guardrails')).flatMap(({ value: instance, site }) => {
+/** It can refuse, and never does once each `try` that catches everything has failed. */
+function passesOnError(runtime: Runtime, { callee, site, list }: Guardrail): boolean {
+  const { machine } = runtime;
+  const slot = { value: callee, site };
+  const call: Body =
+    list === 'tool_input_guardrails'
+      ? (context) => withArguments(machine, slot)(plainObject(machine, site, { context, agent: DATA }))
+      : withArguments(machine, slot, DATA, DATA);
+  const passes = (assumesFailure: boolean): boolean => {
+    machine.assumesFailure = assumesFailure;
+    try {
+      return observe(runtime, slot, call, ({ result, raises }) => !raises && isPass(machine, result));
+    } finally {
+      machine.assumesFailure = false;
+    }
+  };
+  return passes(true) && !passes(false);
+}
+
+function isPass(machine: Machine, result: Value | undefined): boolean {
+  const passes = (option: Single): boolean => {
+    const allows = option.kind === 'instance' ? fieldOf(option, 'allows') : undefined;
+    const made = option.kind === 'external' ? option.calls[0] : undefined;
+    const trips = made && argumentAt(made.args, 1, 'tripwire_triggered');
+    return allows ? truthOf(machine, allows.value) === true : !!trips && truthOf(machine, trips.value) === false;
+  };
+  return result !== undefined && optionsOf(result).every(passes);
+}
+
+function guardrailsOf(
+  { machine }: Runtime,
+  holder: Instance,
+  list: Guardrail['list'] = 'input_guardrails',
+): Guardrail[] {
+  return membersOf(machine, fieldOf(holder, list)).flatMap(({ value: instance, site }) => {
     if (instance.kind !== 'instance') return [];
     const callee = fieldOf(instance, 'guardrail_function')?.value;
-    return callee?.kind === 'function' ? [{ instance, callee, site }] : [];
+    return callee?.kind === 'function' ? [{ instance, callee, site, list }] : [];
   });
 }
 
@@ -91,12 +154,12 @@ function runsBeside({ machine }: Runtime, { instance, callee }: Guardrail): bool
   return isParallel === true && /^[^#\n]*\bawait\b/m.test(text);
 }
 
-function fault(kind: HookFault['kind'], { callee, site }: Guardrail, says: string): HookFault {
+function fault(kind: HookFault['kind'], { callee, site, list }: Guardrail, says: string): HookFault {
   const name = functionName(callee);
   return {
     kind,
     at: site,
-    message: `the input guardrail '${name}' ${says}`,
+    message: `the ${list.slice(0, -1).replaceAll('_', ' ')} '${name}' ${says}`,
     hook: { at: definitionOf(callee), message: `'${name}' is defined here` },
   };
 }

@@ -1,0 +1,70 @@
+// Checks of a message that the app calls by hand, and that report it as safe when they fail. They are known by their names.
+import type { HookFault } from '../../../rules/facts';
+import { oncePer } from '../collections';
+import { caughtNames } from '../python/handlers';
+import type { Expr, FunctionDef, Handler } from '../syntax/ast';
+import type { Source } from '../syntax/source';
+import { descendants, lastName } from '../syntax/walk';
+import type { Project } from './adapter';
+
+const SCREENS =
+  /guard_?rail|moderat(e|ion|or)|jailbreak|injection|toxic|safety|llama_?guard|(input|content|prompt)_?guard/i;
+const DECIDES = /check|classif|detect|moderat|screen|scan|validat|guard|^_*is_/i;
+const MEANS_SAFE = /^_*((is|input|content)_)?(safe|allowed|allow|valid|passed|ok|on_topic|relevant)(_|$)/i;
+const MEANS_UNSAFE =
+  /^_*((is|has|contains|should)_)?(flagged|blocked|block|unsafe|toxic|harmful|malicious|detect|jailbreak|(prompt_)?injection)(_|$)/i;
+const OWNS_UP = /fail(s|ing)?[ -]open|\ballow(ing)?\b|允许/i;
+
+/** Those that the app's files call or pass on somewhere. */
+export function lenientChecks({ runtime }: Project): HookFault[] {
+  const sources = [...runtime.machine.modules.values()].flatMap(({ source }) => source ?? []);
+  return sources.flatMap((source) =>
+    lenientIn(source)
+      .filter(({ name }) => sources.some(({ text }) => new RegExp(`(?<!def )\\b${name}\\b`).test(text)))
+      .map(({ name, nameRange }): HookFault => {
+        const at = { path: source.path, ...nameRange };
+        return {
+          kind: 'fails-open',
+          at,
+          message: `the check '${name}' lets the message through when it raises. Refuse it in the except block, or let the error rise`,
+          hook: { at, message: `'${name}' is defined here` },
+          confidence: 'medium',
+        };
+      }),
+  );
+}
+
+const lenientIn = oncePer((source: Source): FunctionDef[] => {
+  const fileName = source.path.split('/').at(-1) ?? '';
+  if (!SCREENS.test(fileName) && !SCREENS.test(source.text)) return [];
+  const passesOnError = (definition: FunctionDef): boolean =>
+    definition.body.some(
+      (statement) =>
+        statement.kind === 'try' && statement.handlers.some((handler) => passes(source, definition, handler)),
+    );
+  return descendants(source.module?.body ?? [])
+    .filter((node) => node.kind === 'function')
+    .filter(({ name }) => SCREENS.test(`${fileName} ${name}`) && DECIDES.test(name))
+    .filter(passesOnError);
+});
+
+function passes({ text }: Source, { name }: FunctionDef, handler: Handler): boolean {
+  const [first, last] = [handler.body[0], handler.body.at(-1)];
+  const catchesAll = !handler.caught || caughtNames(handler).includes('Exception');
+  if (!catchesAll || !first || last?.kind !== 'return' || !last.value) return false;
+  const { value } = last;
+  if (value.kind === 'literal' && value.value === null) return OWNS_UP.test(text.slice(first.start, last.end));
+  const fields: [string, Expr | undefined][] =
+    value.kind === 'dict'
+      ? value.entries.map(({ key, value: given }) => [key?.kind === 'literal' ? String(key.value) : '', given])
+      : value.kind === 'call'
+        ? value.args.map((argument) => [argument.name ?? '', argument.value])
+        : [[name, value.kind === 'collection' ? value.items[0] : value]];
+  return fields.some(([field, given]) => saysSafe(field, given));
+}
+
+function saysSafe(field: string, value: Expr | undefined): boolean {
+  const given = value?.kind === 'literal' ? value.value : value?.kind === 'attribute' ? lastName(value) : undefined;
+  if (typeof given === 'string') return /^(safe|allow(ed)?|pass(ed)?|benign)$/i.test(given);
+  return given === true ? MEANS_SAFE.test(field) : given === false && MEANS_UNSAFE.test(field);
+}
