@@ -12,6 +12,8 @@
     - { methods: [Identifier, Literal, Placeholder, escape_string, escape, quote_ident, quote_identifier, mogrify, format_query_value], safeFor: [sql] }
     - { methods: [execute_values, execute_batch], positional: [cursor, query], effect: query }
     - { methods: [copy_from, copy_to_table, copy_records_to_table, 'get_*client.insert', 'insert_df*', insert_arrow, raw_insert], does: writes to a database, legs: [C] }
+    - { methods: [cursor.copy], does: copies rows into or out of a database, legs: [B], maybe: [C] }
+    - { methods: [copy_from_query, copy_from_table, copy_to], does: reads a database, legs: [B] }
     - { methods: [callproc], does: calls a database function, legs: [B], maybe: [C] }
 
 - modules: [sqlalchemy, sqlmodel, flask_sqlalchemy]
@@ -54,7 +56,7 @@
     - { methods: [set], positional: [key, value, ex], unless: [ex, px], does: writes to Redis, legs: [C] }
     - { methods: [mset, hset, hmset, hdel, sadd, srem, zadd, 'zrem*', lpush, rpush, lrem, xadd, publish, delete, 'flush*',
         unlink, rename, renamenx, setnx, hsetnx, getdel, getset, append, 'incr*', 'decr*', 'hincr*', zincrby, '*pop', 'zpop*', lset, ltrim, linsert,
-        msetnx, lpushx, rpushx, '*rpoplpush', '*lmove', setrange, setbit, geoadd, pfadd, restore, smove, xdel, xtrim, xack, 'xgroup_*', create_index, dropindex, config_set], does: writes to Redis, legs: [C] }
+        msetnx, lpushx, rpushx, '*rpoplpush', '*lmove', setrange, setbit, geoadd, pfadd, restore, add_document, delete_document, smove, xdel, xtrim, xack, 'xgroup_*', create_index, dropindex, config_set], does: writes to Redis, legs: [C] }
     - { methods: [get, mget, 'hget*', smembers, 'zrange*', 'zrevrange*', lrange, keys, 'scan*', 'hscan*', 'xread*', 'x*range', hkeys, hvals, hmget, lindex,
         sinter, sunion, sdiff, sismember, zscore, search, get_message], does: reads Redis, legs: [B] }
 
@@ -65,15 +67,16 @@
     - { methods: [messaging.send, 'messaging.send_*'], does: sends push messages, legs: [C], irreversible: true }
     - { methods: ['get_user*', list_users], does: reads user accounts, system: Firebase Authentication, legs: [B] }
     - { methods: [create_user, update_user, 'delete_user*', import_users, set_custom_user_claims, revoke_refresh_tokens], does: changes user accounts, system: Firebase Authentication, legs: [C] }
-    - { methods: [add, set, update, reference.update, set_if_unchanged, create, delete, put, push], does: writes to Firestore, legs: [C] }
-    - { methods: [get, stream, get_all, list_documents, collections, fetch], does: reads Firestore, legs: [B] }
+    - { methods: [add, set, update, reference.update, set_if_unchanged, create, delete, put, push, put_multi, delete_multi, recursive_delete], does: writes to Firestore, legs: [C] }
+    - { methods: [get, stream, get_all, get_multi, list_documents, collections, fetch], does: reads Firestore, legs: [B] }
 
 - modules: [pymongo, motor, bson]
   system: MongoDB
   rights: credential
   calls:
     - { methods: ['find_one_and_*'], does: reads and changes MongoDB, legs: [B, C] }
-    - { methods: ['insert*', 'update_*', 'replace_one', 'delete_*', bulk_write, 'drop*', rename], does: changes MongoDB, legs: [C] }
+    - { methods: ['insert*', 'update_*', 'replace_one', 'delete_*', bulk_write, 'drop*', rename, 'create_*collection'], does: changes MongoDB, legs: [C] }
+    - { methods: [command], does: sends a command to MongoDB, legs: [B], maybe: [C] }
     - { methods: [find, find_one, aggregate, count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
 
 - modules: [beanie, mongoengine]
@@ -88,7 +91,7 @@
   rights: credential
   calls:
     - { methods: [insert, upsert, update, delete, create, upload, 'batch_*', add_comment, upload_attachment, from_.remove, from_.move, from_.copy,
-        empty_bucket, delete_bucket, create_user, update_user_by_id, delete_user, invite_user_by_email], does: changes a database, legs: [C] }
+        upload_to_signed_url, create_bucket, update_bucket, empty_bucket, delete_bucket, create_user, update_user_by_id, delete_user, invite_user_by_email], does: changes a database, legs: [C] }
     - { methods: [select, all, first, iterate, table.get, Table.get, comments, download, from_.list, list_users, get_user_by_id], does: reads a database, legs: [B] }
     - { methods: [rpc, functions.invoke], does: calls a database function, legs: [B], maybe: [C] }
 
@@ -99,7 +102,7 @@
     # Milvus builds a schema in memory.
     - { methods: [add_field, add_struct_field, add_function, add_index] }
     - { methods: [add, 'add_*', 'upsert*', insert, insert_many, update, update_vectors, batch_update_points, '*_payload', data.replace, delete, 'delete_*', 'upload_*',
-        drop_collection, recreate_collection], does: changes a document store, legs: [C] }
+        merge_insert, bulk_import, remove_ids, recreate_collection, drop_collection, drop_table, drop_database], does: changes a document store, legs: [C] }
     - { methods: [query, 'query_*', '*search*', get, get_all, retrieve, scroll, peek, 'fetch*', 'near_*', hybrid, bm25], does: searches private documents, legs: [B], maybe: [A] }
 
 - modules: [vespa]

@@ -48,7 +48,7 @@
   calls:
     - { methods: ['append_*', 'update*', 'insert_*', 'delete_*', batch_update, clear, create, share, 'add_*', 'del_*', batch_clear, values_append,
         'values_*update', 'values_*clear', import_csv, duplicate, duplicate_sheet, copy_to, copy_range, cut_range, resize, merge_cells, batch_format,
-        'remove_permission*', transfer_ownership], does: changes spreadsheets, legs: [C] }
+        'remove_permission*', transfer_ownership, 'clear_note*', authorize.copy, 'service_account*.copy', oauth.copy], does: changes spreadsheets, legs: [C] }
     - { methods: ['get*', '*_values', '*_get', range, acell, cell, find, findall, list_spreadsheet_files], does: reads spreadsheets, legs: [B], maybe: [A] }
 
 - modules: [google.cloud.bigquery, pandas_gbq]
@@ -69,7 +69,8 @@
     - { methods: [download_to_filename], positional: [path], aliases: { filename: path }, defaults: { mode: w }, does: reads Cloud Storage, legs: [B] }
     - { methods: ['upload_*', copy_blob, compose, rewrite], does: writes to Cloud Storage, legs: [C] }
     - { methods: [delete, 'delete_*'], does: deletes from Cloud Storage, legs: [C] }
-    - { methods: ['create*', rename_blob, move_blob, restore_blob, patch, make_public, make_private, set_iam_policy, acl.save, acl.save_predefined], does: changes Cloud Storage, legs: [C] }
+    - { methods: ['create*', rename_blob, move_blob, restore_blob, patch, make_public, make_private, set_iam_policy, restore_bucket,
+        update_storage_class, acl.save, acl.save_predefined, acl.clear], does: changes Cloud Storage, legs: [C] }
     - { methods: ['download_*', 'list_*', get_blob], does: reads Cloud Storage, legs: [B] }
     - { methods: [open], does: opens a file in Cloud Storage, legs: [B], maybe: [C] }
 
@@ -87,7 +88,7 @@
   rights: ambient
   calls:
     - { methods: [retrieval_query, search, answer_query, find_neighbors], does: searches private documents, legs: [B], maybe: [A] }
-    - { methods: ['import_*', 'upload_file', 'create_corpus', 'delete_*', 'upsert_*'], does: changes a document store, legs: [C] }
+    - { methods: ['import_*', 'upload_file', 'create_corpus', 'delete_*', 'upsert_*', remove_datapoints, update_embeddings], does: changes a document store, legs: [C] }
     - { methods: [save], positional: [path], aliases: { location: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [load_from_file], positional: [path], aliases: { location: path }, defaults: { mode: r }, effect: file, system: local files }
     - { methods: [list_corpora, list_files, get_corpus, get_file], does: reads a document store, legs: [B] }

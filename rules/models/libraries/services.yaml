@@ -138,10 +138,14 @@
     - { methods: [exec_run], positional: [command], aliases: { cmd: command }, effect: container }
     - methods: [containers.get.remove, containers.get.start, containers.get.stop, containers.get.kill, containers.get.restart, containers.get.pause, containers.get.unpause,
         containers.list.remove, containers.list.stop, containers.list.kill, containers.list.restart,
-        images.remove, images.pull, images.build, prune, push, networks.create, networks.get.remove, networks.get.connect, networks.get.disconnect, volumes.create, volumes.get.remove]
+        images.remove, images.pull, images.build, prune, push, networks.create, networks.get.remove, networks.get.connect, networks.get.disconnect, volumes.create, volumes.get.remove,
+        containers.get.rename, containers.get.update, containers.get.commit, containers.get.put_archive, services.create, 'services.get.*update', services.get.scale, services.get.remove,
+        create_container, create_network, create_volume, create_service, 'remove_*', 'prune_*', update_container, update_service, exec_start,
+        APIClient.start, APIClient.stop, APIClient.kill, APIClient.restart, APIClient.pull, APIClient.build]
       does: changes what runs in Docker
       legs: [C]
-    - { methods: [containers.list, images.list, networks.list, volumes.list, containers.get.logs, containers.get.stats], does: reads what runs in Docker, legs: [B] }
+    - { methods: [containers.list, images.list, networks.list, volumes.list, containers.get.logs, containers.get.stats, services.list,
+        'inspect_*', APIClient.containers, APIClient.images, APIClient.logs], does: reads what runs in Docker, legs: [B] }
 
 - modules: [e2b, e2b_code_interpreter, daytona, daytona_sdk, modal]
   system: a sandbox
@@ -187,7 +191,8 @@
     - { methods: [clone_from], positional: [url, path], aliases: { to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C] }
     - { methods: [push], does: pushes commits, legs: [C], irreversible: true }
     - { methods: [index.commit, git.commit, checkout, reset, merge, create_head, pull, git.add, index.add, index.remove, rebase, stash, create_tag, delete_head,
-        delete_tag, index.move, git.rm, git.mv, git.revert, git.restore, git.switch, git.clean, git.apply, git.cherry_pick], does: changes a Git repository, legs: [C] }
+        delete_tag, create_remote, delete_remote, create_submodule, set_url, config_writer.set_value,
+        index.move, git.rm, git.mv, git.revert, git.restore, git.switch, git.clean, git.apply, git.cherry_pick], does: changes a Git repository, legs: [C] }
     - { methods: [iter_commits, diff, log, show, status, blame, git.grep], does: reads a Git repository, legs: [B] }
 
 - modules: [datadog_api_client, prometheus_api_client, splunklib, pagerduty, pdpyras]
