@@ -1,22 +1,51 @@
-import { defineRule } from '../../api';
+import { defineRule, type Effect, type Tool } from '../../api';
 import { actingTools, traceTo } from '../../queries';
+
+interface Wait {
+  tool: Tool;
+  effect: Effect;
+}
 
 export default defineRule({
   id: 'no-timeout',
   criterion: 'C10',
   severity: 'low',
   *checkApp(app) {
-    for (const tool of actingTools(app)) {
-      for (const effect of tool.effects.filter(({ hasTimeout }) => hasTimeout === false)) {
-        yield {
-          message: `This ${effect.kind === 'request' ? 'request' : effect.kind === 'service' ? 'call' : 'command'} of '${tool.name}' can wait for ever and hold the agent with it. Give it a timeout${effect.kind === 'service' ? ', on the call, on its client or around it' : ''}.`,
-          at: effect.at,
-          subject: 'timeout',
-          related: traceTo(tool, effect),
-          tool,
-          fixes: ['add-timeout'],
-        };
-      }
+    const waits = actingTools(app).flatMap((tool) =>
+      tool.effects.filter(({ hasTimeout }) => hasTimeout === false).map((effect) => ({ tool, effect })),
+    );
+    for (const wait of waits) {
+      const { tool, effect } = wait;
+      const [first, ...others] = waits.filter((other) => other === wait || shareALimit(wait, other));
+      if (first?.effect.at.start !== effect.at.start) continue;
+      const again = others
+        .filter((other) => other.effect.at.start !== effect.at.start)
+        .map((other) => ({ at: other.effect.at, message: `This call of '${other.tool.name}' has no limit either` }));
+      yield {
+        message: describe(wait),
+        at: effect.at,
+        subject: 'timeout',
+        related: [...traceTo(tool, effect), ...again],
+        tool,
+        fixes: ['add-timeout'],
+      };
     }
   },
 });
+
+function describe({ tool, effect: { kind, system } }: Wait): string {
+  const hangs = 'for ever and hold the agent with it';
+  if (system === 'a job') return `This loop of '${tool.name}' can poll ${hangs}. Give it a deadline.`;
+  if (kind === 'service')
+    return `This call of '${tool.name}' can wait ${hangs}. Give it a timeout, on the call, on its client or around it.`;
+  return `This ${kind === 'request' ? 'request' : 'command'} of '${tool.name}' can wait ${hangs}. Give it a timeout.`;
+}
+
+/** A service's limit is set on its client, or around a tool's calls to it, so one edit covers them all. */
+function shareALimit(a: Wait, b: Wait): boolean {
+  const isService = ({ effect }: Wait): boolean => effect.kind === 'service' && effect.system !== 'a job';
+  if (!isService(a) || !isService(b) || a.effect.at.path !== b.effect.at.path) return false;
+  const [ours = [], theirs = []] = [a, b].map(({ effect }) => effect.api?.split('.') ?? []);
+  if (ours.length === 0 || ours[0] !== theirs[0]) return false;
+  return ours.length > 2 ? ours[1] === theirs[1] : a.tool === b.tool;
+}

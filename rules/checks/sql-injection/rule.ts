@@ -12,6 +12,11 @@ export default defineRule({
         yield { ...onSink(reach, message, 'medium'), severity: 'medium' };
         continue;
       }
+      if (reach.tool.kind === 'built-in') {
+        const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is run as a query. Give the tool a read-only connection to only the tables that it needs, or replace it with fixed queries.`;
+        yield onSink(reach, message, 'medium');
+        continue;
+      }
       yield {
         ...onSink(
           reach,

@@ -32,7 +32,8 @@
   system: the web
   calls:
     - { methods: [iterate_items, list_items], does: reads scraped pages, legs: [A] }
-    - { methods: [call, start], does: starts a scraper, legs: [], maybe: [C] }
+    - { methods: [call], does: starts a scraper, legs: [], maybe: [C], timeoutFrom: [wait_secs, timeout_secs, wait_duration, timeout] }
+    - { methods: [start], does: starts a scraper, legs: [], maybe: [C] }
 
 - modules: [browser_use]
   system: the web

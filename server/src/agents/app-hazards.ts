@@ -85,14 +85,18 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
     defaultScope ? [{ scope: defaultScope, at: definition }] : [],
   );
   return [...literals, ...byDefault].flatMap(({ scope, at }): Hazard[] => {
-    const model = models.scopes.find(({ scopes }) => scopes.includes(scope));
-    const effects = tools.flatMap((tool) => tool.effects).filter(({ system }) => system === model?.system);
-    if (
-      !model ||
-      effects.length === 0 ||
-      effects.some(({ does, legs }) => legs.includes('C') && new RegExp(model.neededFor).test(does))
-    )
-      return [];
+    const uses = models.scopes
+      .filter(({ scopes }) => scopes.includes(scope))
+      .flatMap((model) =>
+        tools
+          .flatMap((tool) => tool.effects)
+          .flatMap((effect) => (effect.system === model.system ? [{ model, effect }] : [])),
+      );
+    const model = uses[0]?.model;
+    const isNeeded = uses.some(
+      ({ model: { neededFor }, effect }) => effect.legs.includes('C') && new RegExp(neededFor).test(effect.does),
+    );
+    if (!model || isNeeded) return [];
     return [
       {
         kind: 'oauth-scope',

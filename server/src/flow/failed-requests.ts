@@ -22,8 +22,9 @@ const METHOD = /^(get|post|put|patch|delete|head|request)$/;
 /** These name the URL only in the error for a bad status. */
 const STATUS_CHECK = /^(httpx|aiohttp)\..*\.raise_for_status$/;
 const GOOGLE_REQUEST = /^googleapiclient\..*\.execute$/;
-/** It wraps the error of `requests`, text and all. */
+/** These pass on the error of `requests`, text and all. */
 const MAPS_REQUEST = /^googlemaps\.Client\.\w+$/;
+const SEARCH_REQUEST = /^serpapi\.((Client\.)?search|\w+Search\.get_(dict|json))$/;
 const KEY_PARAMETER = /^(api[_-]?key|key|app_?(id|key)|(access|auth|api)[_-]?(token|key)|token|api_?access_?code)$/i;
 const KEY_LITERAL = /^(?=.*\d)[\w:-]{16,}$/;
 const IN_ERROR = 'error';
@@ -78,6 +79,11 @@ export function withTraceback({ path }: External, args: Arguments, quoted: Origi
 }
 
 function partsOfUrl({ path, calls, client }: External, args: Arguments): (Value | undefined)[] {
+  if (SEARCH_REQUEST.test(path))
+    return [args, ...calls.map((call) => call.args)].flatMap((each) => [
+      argumentAt(each, 0, 'params')?.value,
+      each.keywords.get('api_key')?.value,
+    ]);
   if (MAPS_REQUEST.test(path) && calls[0]) return [argumentAt(calls[0].args, 0, 'key')?.value];
   if (GOOGLE_REQUEST.test(path)) return [calls[0]?.args.keywords.get('developerKey')?.value];
   const request = STATUS_CHECK.test(path)

@@ -121,6 +121,17 @@ export function secretIn(...values: (Value | undefined)[]): string | undefined {
     ?.name.replace(/^state\./, '');
 }
 
+/** A tool's parameter that holds the user's credential. The model knows it already, but a log should not. */
+export function passwordParameterIn(values: Value[]): string | undefined {
+  return taintOf(...values).find(
+    ({ kind, name, tags }) =>
+      kind === 'model' &&
+      !tags?.length &&
+      /(password|api_key|(access|refresh)_token)$/i.test(name) &&
+      isSecretName(name),
+  )?.name;
+}
+
 /** A state key that names the caller's own token, as opposed to one that the app obtained for this API. */
 export function callersTokenIn(headers: Value | undefined): string | undefined {
   const isCallers = (name: string): boolean =>

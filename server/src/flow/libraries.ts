@@ -42,7 +42,7 @@ import { describeLeak } from './failed-requests';
 import { circumstancesOf } from './flows';
 import { guessFetch, guessOutwardCall } from './guesses';
 import { filesWritten, losesChosenValue } from './hand-offs';
-import { secretIn } from './hazards';
+import { passwordParameterIn, secretIn } from './hazards';
 import { draftFromModel, type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
 import { onlyLooks, purposeOfCallers, purposeOfTool } from './purposes';
@@ -216,7 +216,7 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     return setDeadline(call);
   }
   if (model.effect === 'log') {
-    const secret = secretIn(...valuesOf(args));
+    const secret = secretIn(...valuesOf(args)) ?? passwordParameterIn(valuesOf(args));
     if (secret)
       observation.hazards.push({
         kind: 'secret-logged',

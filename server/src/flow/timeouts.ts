@@ -1,11 +1,13 @@
 // Whether a library's call has a time limit.
 import type { CallModel } from '../../../rules/models/schema';
 import { type Arguments, isNone, optionsOf, type Value } from '../python/values';
+import { descendants, lastName, nodesAround } from '../syntax/walk';
 import type { LibraryCall } from './library-call';
 
 /** Undefined for a call that is not known to wait. */
 export function hasTimeout(call: LibraryCall, model: CallModel, args: Arguments): boolean | undefined {
   const { library, observation, machine, callee } = call;
+  if (model.defaults.pauses) return !observation.hasDeadline && pollsForEver(call) ? false : undefined;
   const settings = model.timeoutFrom ?? library.timeoutFrom;
   if (settings) {
     if (optionsOf(call.argument('url')).some(isBody)) return undefined;
@@ -25,6 +27,28 @@ export function hasTimeout(call: LibraryCall, model: CallModel, args: Arguments)
   return (
     observation.hasDeadline ||
     (timeout ? !isNone(timeout) : library.timeout === 'default' || args.moreKeywords !== undefined)
+  );
+}
+
+const PROGRESS = /^done$|(status|state)$|ready|complete|finished|running|pending/i;
+const BOUND =
+  /timeout|deadline|elapsed|waited|attempt|retr(y|ies)|tries|count|max|limit|monotonic|^now$|cursor|page|^stop/i;
+
+/** The pause is in a loop that asks after a job, and that nothing counts or times. */
+function pollsForEver({ machine, site }: LibraryCall): boolean {
+  const loop = nodesAround(machine.frame.running?.definition.body ?? [], site).findLast(({ kind }) => kind === 'while');
+  const nodes = descendants(loop ? [loop] : []);
+  const names = nodes.flatMap((node) =>
+    node.kind === 'literal'
+      ? (/^\w+$/.exec(String(node.value)) ?? [])
+      : node.kind === 'name' || node.kind === 'attribute'
+        ? (lastName(node) ?? [])
+        : [],
+  );
+  return (
+    names.some((name) => PROGRESS.test(name)) &&
+    !names.some((name) => BOUND.test(name)) &&
+    !nodes.some((node) => node.kind === 'compare' && /^[<>]/.test(node.operator))
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Expr } from '../syntax/ast';
-import { addChecks, checksWhen, commonChecks, isDenyList, learn } from './checks';
+import { addChecks, checksWhen, commonChecks, isDenyList, learn, withCases } from './checks';
 import { isDerived, type Truth, truthOf } from './conditions';
 import { itemsOf } from './containers';
 import { join, mapOptions } from './join';
@@ -29,7 +29,26 @@ export function resumeFrom(machine: Machine, states: PathState[]): boolean {
       variables.set(name, old && old !== value ? join([old, value]) : value);
     }
   }
+  if (states.length > 1) tieChecksToFlags(machine, states);
   return true;
+}
+
+/** A flag or a label that each path sets differently says later which path was taken, and so which checks were passed. */
+function tieChecksToFlags({ frame, checks: shared }: Machine, states: PathState[]): void {
+  const own = states.map(({ checks }) =>
+    checks === shared
+      ? []
+      : checks.filter((check) => !check.weakness && !check.sinks.includes('tested') && !shared.includes(check)),
+  );
+  if (own.every((checks) => checks.length === 0)) return;
+  for (const [name, joined] of frame.scope.variables) {
+    if (joined.kind !== 'union' || !literalsOf(joined)) continue;
+    const cases = states.map(({ variables }, index) => ({
+      value: variables.get(name) ?? joined,
+      checks: own[index] ?? [],
+    }));
+    if (cases.some(({ value }) => value !== joined)) frame.scope.variables.set(name, withCases(joined, cases));
+  }
 }
 
 /** Runs alternatives from the same start, and merges those that return true for "reached my end". */

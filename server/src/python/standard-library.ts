@@ -11,7 +11,15 @@ import { joinPath, parentPath, pathObject } from './paths';
 import { importByName, listMembers } from './reflection';
 import { splitWords } from './string-methods';
 import { ENVIRON, ENVIRON_NAMES, computedFrom, derivedFrom, EVERY_SINK, taintOf, withTags } from './taint';
-import { checkedGlob, checkedMatch, checkedMethod, parserChecks, prefixChecks, stripsAllButWords } from './validation';
+import {
+  checkedGlob,
+  checkedMatch,
+  checkedMethod,
+  parserChecks,
+  prefixChecks,
+  stripsAllButWords,
+  stripsSlashes,
+} from './validation';
 import {
   type Arguments,
   constant,
@@ -237,6 +245,7 @@ function callRegex(callee: External, args: Arguments, site: Site): Value {
     ({ value }) => value,
   );
   const result = computedFrom(...rest);
+  if (name === 'sub' && stripsSlashes(pattern)) return withTags(result, ['path']);
   if (name === 'sub') return stripsAllButWords(pattern) ? withTags(result, EVERY_SINK) : result;
   return ['match', 'fullmatch', 'search'].includes(name) ? checkedMatch(result, name, pattern, rest[0], site) : result;
 }

@@ -260,3 +260,8 @@ function mayLeaveFolder(pattern: string): boolean {
 export function stripsAllButWords(pattern: Value | undefined): boolean {
   return stringsOf(pattern).some((source) => /^(\[\^[^\]'"`;&|$/]*\]|\\W|\\D)[+*]?$/.test(source));
 }
+
+/** Whether `re.sub` with this pattern takes out every slash, as the usual cleaning of a file's name does. */
+export function stripsSlashes(pattern: Value | undefined): boolean {
+  return stringsOf(pattern).some((source) => /^\[(?!\^)[^\]]*\/[^\]]*\][+*]?$/.test(source));
+}

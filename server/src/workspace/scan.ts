@@ -11,7 +11,7 @@ const NEVER_READ = /^(\..*|node_modules|__pycache__|site-packages|dist-packages|
 const TEST_FOLDER = /^(tests?|unit_?tests)$/;
 const TEST_FILE = /^(test_.*|.*_test|conftest)\.py$/;
 const SHARED_SETTINGS =
-  /\/(\.env\.(example|sample|template)|(tools|config|settings|secrets|cloudbuild)\.ya?ml|(\.?mcp[\w.-]*|([\w.-]+[._-])?config|settings|secrets)\.json|(set_?up|install|set_?env|env)[\w-]*\.sh)$/;
+  /\/(\.env\.(example|sample|template)|(tools|cloudbuild|application([.-]\w+)?)\.ya?ml|((app|db|database)[_-]?)?(config|settings|secrets)\.(ya?ml|ini|toml)|(\.?mcp[\w.-]*|([\w.-]+[._-])?config|settings|secrets)\.json|(set_?up|install|set_?env|env)[\w-]*\.sh)$/;
 const REVIEWED_FILE = /\.(py|ya?ml)$/;
 
 /**

@@ -34,6 +34,19 @@ import { type GraphGate, questionGate } from './questions';
 import { inTrial, Session, watch } from './session';
 import { bodyOf, runModelled, suppliedTools } from './tool-objects';
 
+/** What the library's own tools call the argument that reaches a sink. */
+const PARAMETERS: Record<string, string> = {
+  sql_db_query: 'query',
+  terminal: 'commands',
+  Python_REPL: 'query',
+  python_repl_ast: 'query',
+  requests_get: 'url',
+  requests_delete: 'url',
+  read_file: 'file_path',
+  write_file: 'file_path',
+  list_directory: 'dir_path',
+};
+
 export interface GraphTool extends ToolSpec {
   ownGate?: GraphGate;
   /** The value that it was read from. */
@@ -113,7 +126,9 @@ export class ToolReader {
   private readModelled(tool: Instance, name: string): GraphTool {
     const { runtime } = this;
     const symbol = ownSymbol(tool);
-    const spec = this.readBody(name, tool.site, () => runModelled(runtime, tool, chosenByModel('input'), tool.site));
+    const spec = this.readBody(name, tool.site, () =>
+      runModelled(runtime, tool, chosenByModel(PARAMETERS[symbol?.toolName ?? ''] ?? 'input'), tool.site),
+    );
     const asks = isOn(runtime.machine, tool, 'ask_human_input') === true;
     return {
       ...spec,
