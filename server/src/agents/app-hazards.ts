@@ -30,7 +30,9 @@ export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
 /** A tool server's own token check also answers for the web server that it is mounted on. */
 export function serverHazards({ hazards, server }: App, atStartUp: Hazard[], sources: Source[]): Hazard[] {
   const isOpen = ({ subject }: Hazard): boolean =>
-    !server?.authentication && (subject === TRANSPORT_COMMAND || server?.transports.join() !== 'stdio');
+    subject !== FRAMEWORK_SERVER &&
+    !server?.authentication &&
+    (subject === TRANSPORT_COMMAND || server?.transports.join() !== 'stdio');
   return unanswered([...hazards, ...atStartUp], sources).filter((each) => each.kind !== 'open-bind' || isOpen(each));
 }
 
