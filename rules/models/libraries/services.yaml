@@ -5,6 +5,7 @@
   calls:
     - { methods: [smtplib.SMTP, smtplib.SMTP_SSL], positional: [host, port, local_hostname, timeout], does: connects to a mail server }
     - { methods: [yagmail.SMTP.send], positional: [to, subject, contents, path], aliases: { attachments: path }, defaults: { mode: r }, does: sends mail, legs: [C], irreversible: true }
+    - { methods: [SendGridAPIClient.send, mail.send.post], does: sends mail, legs: [C], irreversible: true, timeoutFrom: [timeout] }
     - { methods: [sendmail, send_message, send, send.post, send.create], does: sends mail, legs: [C], irreversible: true }
 
 - modules: [resend]
