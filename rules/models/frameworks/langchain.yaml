@@ -196,6 +196,13 @@
         - { names: [Comment on Issue, Create Pull Request, Create review request], does: posts to GitHub, legs: [C], irreversible: true }
         - { names: [Create File, Update File, Delete File, Create a new branch], does: changes a repository, legs: [C] }
         - { names: [Set active branch], does: picks the branch to work on }
+    - names: [PolygonToolkit]
+      from: *tools
+      role: toolset
+      system: the web
+      tools:
+        - { names: [polygon_ticker_news], does: reads news, legs: [A] }
+        - { names: [polygon_aggregates, polygon_last_quote, polygon_financials], does: reads public prices }
     - names: [O365Toolkit]
       from: *tools
       role: toolset
@@ -228,8 +235,8 @@
       positional: [tool_names]
       system: the web
       tools:
-        - { names: [serpapi, ddg-search, 'google-*', 'bing-search', 'searx-search*', pubmed, stackexchange, news-api], does: searches the web, legs: [A] }
-        - { names: [llm-math, human, sleep, wolfram-alpha, openweathermap-api], does: answers a question }
+        - { names: [serpapi, ddg-search, 'google-*', 'bing-search', 'searx-search*', pubmed, stackexchange, news-api, 'searchapi*', 'metaphor-search', 'dataforseo-*', tmdb-api, podcast-api], does: searches the web, legs: [A] }
+        - { names: [llm-math, human, sleep, wolfram-alpha, openweathermap-api, open-meteo-api, merriam-webster, dalle-image-generator], does: answers a question }
 
     # Tools that middleware, a deep agent or the model's provider supplies. The code has no such classes.
     - names: [HostTools]

@@ -25,6 +25,7 @@
   system: a public archive
   reads: [A]
 - { hosts: [routes.googleapis.com, maps.googleapis.com], system: a map service, reads: [], maybe: [A], readOnly: true }
+- { hosts: [youtube.googleapis.com, books.googleapis.com, '*api.amadeus.com'], system: a public service, reads: [A], maybe: [B] }
 - { hosts: [api.github.com, gitlab.com, api.bitbucket.org], system: a code host, reads: [A], maybe: [B] }
 - { hosts: [gmail.googleapis.com, graph.microsoft.com], system: a mailbox, reads: [A, B] }
 - { hosts: [slack.com, discord.com, api.telegram.org, webexapis.com, api.line.me, open.feishu.cn, open.larksuite.com, api.chatwork.com, '*.zulipchat.com'], system: a chat service, reads: [A, B] }
@@ -55,10 +56,11 @@
     canvas, wekan, kanboard, planka, vikunja, outline, docmost, wikijs, testrail, polarion, backlog]
   system: a team workspace
   reads: [A, B]
+- { products: [weather, openweather, openweathermap, weatherapi, coingecko], system: a public data service, reads: [] }
 - { products: [gitlab, github, gitea, forgejo, bitbucket, gerrit], system: a code host, reads: [A], maybe: [B] }
 - { products: [mattermost, rocketchat, zulip, discourse, mastodon, chatwoot], system: a chat service, reads: [A, B] }
 - { products: [zendesk, zammad, freshdesk, servicenow, glpi, otrs, thehive], system: a help desk, reads: [A, B] }
-- { products: [searx, searxng, miniflux, freshrss, firecrawl, crawl4ai], system: the web, reads: [A] }
+- { products: [tavily, serper, serpapi, newsapi, wikipedia, arxiv, searx, searxng, miniflux, freshrss, firecrawl, crawl4ai], system: the web, reads: [A] }
 - { products: [salesforce, odoo, erpnext, frappe, n8n, grafana, loki, splunk, graylog, wazuh, sentry, jenkins, wordpress, trilium, joplin], system: a private account, reads: [B], maybe: [A] }
 - { products: [wallabag, karakeep, hoarder, linkding, linkwarden, readeck], system: a store of saved pages, reads: [A, B] }
 - { products: [metabase, superset, redash, tableau, prometheus, jsreport, jasper, jasperreports, carbone, pentaho], system: a reporting service, reads: [B] }

@@ -106,7 +106,7 @@
     langchain_fireworks, langchain_together, langchain_xai, langchain_huggingface, langchain_litellm, langchain_nvidia_ai_endpoints,
     langchain_voyageai, langchain_aws, langchain_cerebras, langchain_openrouter, langchain_ibm, langchain_nomic, langchain_sambanova, langchain_qwq,
     langchain_gigachat, langchain_upstage, langchain_azure_ai.chat_models, langchain_classic.prompts, langchain_classic.schema, langchain_classic.text_splitter,
-    langchain_classic.output_parsers, langchain_experimental.text_splitter, langchain.globals, langchain.pydantic_v1, langchain.cache,
+    langchain_classic.output_parsers, langchain_experimental.text_splitter, langchain_perplexity, langchain.globals, langchain.pydantic_v1, langchain.cache,
     langchain_community.cache, langchain.load, langchain.rate_limiters, langchain_classic.callbacks, langchain_classic.docstore, langchain_classic.embeddings]
   system: a document store
   calls:

@@ -77,7 +77,8 @@
 
 - modules: [tempfile]
   calls:
-    - { methods: [NamedTemporaryFile, TemporaryFile, TemporaryDirectory, mkstemp, mkdtemp, gettempdir], defaults: { path: /tmp/scratch }, standsFor: path }
+    - { methods: [NamedTemporaryFile, TemporaryFile, TemporaryDirectory, mkstemp, mkdtemp], defaults: { path: /tmp/scratch }, standsFor: path }
+    - { methods: [gettempdir], defaults: { path: /tmp/scratch-shared }, standsFor: path }
 
 - modules: [shlex]
   calls:

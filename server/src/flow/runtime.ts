@@ -34,6 +34,7 @@ import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, sym
 import { secretsQuotedOnFailure, withTraceback } from './failed-requests';
 import { Footprint, type QuietRun } from './footprint';
 import { hazardsIn, withClientSettings } from './hazards';
+import { withHostedTools } from './hosted-tools';
 import { htmlDocuments } from './html-documents';
 import { callLibrary, readLibraryAttribute, resultOf, traceOf } from './libraries';
 import { type FrameworkCall, Observation } from './observation';
@@ -189,7 +190,7 @@ export class Runtime implements Host {
       if (this.isStartingUp) this.aftermath.note(this.observation, callee, args, site);
       if (result.kind === 'external' && callee.path.endsWith('.json.get'))
         return fieldOfReply(result, args.positional[0]?.value);
-      return withFileContent(this, callee, args, result, site);
+      return withFileContent(this, callee, args, withHostedTools(this.observation, callee, args, result, site), site);
     }
     this.recordFrameworkCall({ callee, args, site });
     if (inherited && ['runner', 'graph'].includes(inherited.role)) {

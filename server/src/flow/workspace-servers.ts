@@ -116,11 +116,15 @@ function servedAt(around: Surroundings, urls: string[], from: string): ServerLin
   const [port] = ports;
   if (!port || ports.length > 1) return undefined;
   const served = around.toolServers().filter(({ server }) => server?.transports.join() !== 'stdio');
+  // One that is handed to a web server has no port of its own, but its file usually says where that listens.
+  const namesPort = new RegExp(`\\bport\\b.{0,40}\\b${port}\\b`, 'i');
+  const portless = served.filter(({ server }) => server?.ports.length === 0);
   const onPort = served.filter(({ server }) => server?.ports.includes(port));
-  const candidates = onPort.length > 0 ? onPort : served.filter(({ server }) => server?.ports.length === 0);
+  const naming = portless.filter(({ entry }) => namesPort.test(around.sources.read(entry.at.path)?.text ?? ''));
+  const candidates = [onPort, naming].find(({ length }) => length > 0) ?? portless;
   const beside = candidates.filter(({ entry }) => entry.at.path.startsWith(`${posix.dirname(from)}/`));
   const [app, other] = beside.length > 0 ? beside : candidates;
-  return app && !other ? { app, certainty: onPort.length > 0 ? 'likely' : 'possible' } : undefined;
+  return app && !other ? { app, certainty: candidates !== portless ? 'likely' : 'possible' } : undefined;
 }
 
 /** A deployment is usually named after its server, as `order-desk-4821.run.app` is after "Order Desk". */

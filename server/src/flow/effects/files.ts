@@ -27,6 +27,8 @@ const SIGNS_IN = /auth|cred|token|log_?in|service|client/i;
 const OAUTH = /refresh_token|oauth|InstalledAppFlow|authorized_user|\bmsal\b/i;
 const BUCKET = /^(gs|s3|az|abfss?):\/\//;
 const SCRATCH_FOLDER = /^\/tmp\/scratch/;
+/** Other programs keep their files in the system's folder too. */
+const SHARED_SCRATCH = /^\/tmp\/scratch-shared|\.\./;
 const OWN_SCRATCH = 'reads its scratch folder';
 const MAKES_FOLDERS = 'creates folders';
 const SETTINGS = /token|credential|client_secret|cache|config|settings|prompt|instruction|template|^\/tmp\/scratch/i;
@@ -78,7 +80,14 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
       (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
     // Whatever filled the folder brings its own legs.
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isInScratch)
-      return [{ kind: 'file', does: OWN_SCRATCH, legs: [], unknownLegs: ['B'] }];
+      return [
+        {
+          kind: 'file',
+          does: OWN_SCRATCH,
+          legs: [],
+          unknownLegs: named.some((name) => SHARED_SCRATCH.test(name)) ? ['B'] : [],
+        },
+      ];
     if (mode === 'delete' && isInScratch) return [];
     if (mode === 'list') return [{ kind: 'file', does: 'lists local files', legs: ['B'], steered }];
     // Below a write's confidence, so that findings sit on the write that usually follows.

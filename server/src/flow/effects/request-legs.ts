@@ -137,8 +137,10 @@ export function isUnmodelledRead({ kind, resource, system }: Effect): boolean {
 }
 
 /** A setting's name says more than a default such as localhost, and less than a service's own host. */
-function modelOf({ host, chosen, hostSettings }: Request): Models['hosts'][number] | undefined {
-  const names = host ? [host, host.replace(/:\d*$/, '')] : [];
+function modelOf({ host, url, chosen, hostSettings }: Request): Models['hosts'][number] | undefined {
+  // Google's oldest APIs share a host, and each is also served under its own name.
+  const api = /^https:\/\/www\.(googleapis\.com)\/(customsearch|books|youtube|gmail)\//.exec(url);
+  const names = api ? [`${api[2] ?? ''}.${api[1] ?? ''}`] : host ? [host, host.replace(/:\d*$/, '')] : [];
   const byHost = models.hosts.find(({ hosts }) =>
     hosts.some((pattern) => names.some((name) => matchesGlob(pattern, name))),
   );

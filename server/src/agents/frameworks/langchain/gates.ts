@@ -32,13 +32,14 @@ export function weakest(gates: GraphGate[]): GraphGate | undefined {
   return gates.toSorted((a, b) => BY_STRENGTH.indexOf(b.kind) - BY_STRENGTH.indexOf(a.kind))[0];
 }
 
-/** What `interrupt_before` and `interrupt_after` do for a node. */
+/** What `interrupt_before` and `interrupt_after` do for a node. `reviewers` are nodes that exist for a person to decide in. */
 export function breakpointGate(
   machine: Machine,
   graph: Instance,
   node: string,
   edges: Edge[],
   isJumpedTo: boolean,
+  reviewers: string[] = [],
 ): GraphGate | undefined {
   const lists = (setting: string, name: string): boolean | undefined => {
     const slot = fieldOf(graph, setting);
@@ -74,6 +75,18 @@ export function breakpointGate(
       isDefault: true,
     };
   // An empty node with a breakpoint, for a person to edit the state in, is a common way to ask.
+  if (
+    sources.length > 0 &&
+    !isJumpedTo &&
+    sources.every((name) => reviewers.includes(name) && lists('interrupt_before', name))
+  )
+    return {
+      kind: 'human',
+      why: `interrupt_before pauses for a review on each way into '${node}'`,
+      at: at('interrupt_before'),
+      pauses: true,
+      isDefault: true,
+    };
   if (sources.some((name) => pausesOn(name) || (name !== node && name !== 'agent' && lists('interrupt_before', name))))
     return { kind: 'unknown', why: `the graph pauses on some ways into '${node}'`, at: at('interrupt_before') };
   return lists('interrupt_after', node)

@@ -24,8 +24,9 @@ export function readGraph(
   const { instance } = reading;
   const layout = { nodes, edges };
   const isJumpedTo = nodes.some(({ code }) => code?.jumps);
+  const reviewers = nodes.filter(isForReview).map(({ name }) => name);
   const pause = (node: NodeReading): GraphGate | undefined =>
-    breakpointGate(machine, instance, node.name, edges, isJumpedTo);
+    breakpointGate(machine, instance, node.name, edges, isJumpedTo, reviewers);
   const mayAct = ({ operations, children }: GraphTool): boolean =>
     children.length > 0 || operations.some(({ acts }) => acts);
   const sameAs =
@@ -91,4 +92,11 @@ export function readGraph(
   }
   if (nodes.length === 0)
     reading.gaps.push({ at: instance.site, message: `No node was seen to be added to '${reading.name}'` });
+}
+
+/** Nothing that such a node does can change what the person saw during the pause before it. */
+function isForReview({ name, code, tools, agents }: NodeReading): boolean {
+  if (!code || !/human|review|approv|confirm/i.test(name) || /input|chat|ask_?(human|user)/i.test(name)) return false;
+  const { session, step } = code;
+  return !session.callsModel && [tools, agents, step.effects, step.unresolved].every(({ length }) => length === 0);
 }

@@ -20,6 +20,7 @@ import { reply } from './context';
 import { promptsIn } from './node-prompts';
 import { isA, make } from './objects';
 import { sessionOf } from './session';
+import { searchesTheWeb } from './web-answers';
 
 const CHAT_MODEL =
   /^langchain\w*\.(.*\.)?(init_chat_model|\w*Chat(?!MessageHistory)\w*|\w*PromptTemplate|\w*LLM|OpenAI)\./;
@@ -44,6 +45,7 @@ export function callModel(runtime: Runtime, callee: External, args: Arguments, s
     !(binding ?? (CHAT_MODEL.test(callee.path) && libraryAt(callee.path)))
   )
     return undefined;
+  if (!binding && searchesTheWeb(callee.path)) return undefined;
   session.callsModel = true;
   session.awaitsModel = false;
   session.callsModelWithTools ||= Boolean(binding);

@@ -5,7 +5,8 @@ import { chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';
 import { join } from '../../../python/join';
 import { isChosen, taintOf } from '../../../python/taint';
-import { type Instance, optionsOf, type Site, type Slot, type Value } from '../../../python/values';
+import { type Instance, optionsOf, type Single, type Site, type Slot, type Value } from '../../../python/values';
+import type { Literal } from '../../../syntax/ast';
 import { fieldOf, instancesIn, type Member, membersOf } from '../../fields';
 import { definitionOf } from '../../tool-calls';
 import type { GraphNode } from './builder';
@@ -101,9 +102,9 @@ export function updatesIn(result: Value | undefined, before: Updates): Updates {
       : [option],
   );
   const after = new Map(before);
-  const keys = returned.flatMap((option) => (option.kind === 'dict' ? [...option.entries.keys()] : []));
+  const keys = returned.flatMap((option) => [...(keysSetBy(option)?.keys() ?? [])]);
   for (const key of new Set(keys)) {
-    const slots = returned.map((option) => (option.kind === 'dict' ? option.entries.get(key) : undefined));
+    const slots = returned.map((option) => keysSetBy(option)?.get(key));
     const given = slots.filter((slot) => slot !== undefined);
     const isSure = slots.every((slot) => slot && !slot.optional);
     const old = before.get(String(key));
@@ -115,6 +116,12 @@ export function updatesIn(result: Value | undefined, before: Updates): Updates {
     });
   }
   return after;
+}
+
+/** A node whose state is a class may return an object of it, or the one that it was given. */
+function keysSetBy(update: Single): ReadonlyMap<Literal, Slot> | undefined {
+  if (update.kind === 'dict') return update.entries;
+  return update.kind === 'instance' && !update.symbol ? update.fields : undefined;
 }
 
 function stateWrite(key: string, { value, site }: Slot): StateWrite {

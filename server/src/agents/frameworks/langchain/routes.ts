@@ -3,13 +3,23 @@ import type { Runtime } from '../../../flow/runtime';
 import { watchForRaise } from '../../../python/branches';
 import { pairsOf } from '../../../python/containers';
 import { join } from '../../../python/join';
-import { constant, lastSegment, literalsOf, NONE, optionsOf, type Site, type Value } from '../../../python/values';
+import {
+  constant,
+  lastSegment,
+  literalsOf,
+  NONE,
+  optionsOf,
+  type Site,
+  type Slot,
+  type Value,
+} from '../../../python/values';
 import { fieldOf, instancesIn } from '../../fields';
 import { forEachAnswer } from './answers';
 import { type Edge, END, nodeNames, START } from './builder';
 import { callAsNode, type Updates } from './context';
 import { type NodeReading, updatesIn } from './nodes';
 import { isA } from './objects';
+import { flagsSetByRequest } from './outside-decisions';
 import { type GraphGate, questionGate } from './questions';
 import { type Decide, holdsAnswer, inTrial, type Question, Session, watch } from './session';
 import type { GraphTool } from './tools';
@@ -49,6 +59,12 @@ export function routeGate(
     at: asker.site,
   };
   if (starts.length === 0) return unclear;
+  const flags = tool ? new Map<string, Slot>() : flagsSetByRequest(runtime, layout.nodes);
+  const withFlagsOff = (): Walk => new Walker(runtime, layout, target, tool, () => undefined).from(starts, flags);
+  if (flags.size > 0 && isRefusal(inTrial(runtime, target.site, withFlagsOff))) {
+    const why = `the node '${asker.name}' asks first, and only a request sets '${[...flags.keys()].join("' or '")}'`;
+    return { kind: 'human', why, at: asker.site, pauses: true };
+  }
   const walk = (decide: Decide): Walk =>
     inTrial(runtime, target.site, () => new Walker(runtime, layout, target, tool, decide).from(starts));
   const { outcomes, isComplete } = forEachAnswer(runtime, walk, isRefusal);
@@ -137,9 +153,9 @@ class Walker {
     private readonly decide: Decide,
   ) {}
 
-  from(starts: string[]): Walk {
+  from(starts: string[], state: Updates = new Map()): Walk {
     this.starts = starts;
-    for (const name of starts) this.visit(name, [], new Map(), undefined);
+    for (const name of starts) this.visit(name, [], state, undefined);
     return this.walk;
   }
 

@@ -1,0 +1,45 @@
+// A call to a model provider is no leg, unless it lets that model use the provider's own tools.
+import type { OperationModel } from '../../../rules/models/schema';
+import { type Arguments, type External, optionsOf, type Site, stringsOf, type Value } from '../python/values';
+import { matchesGlob, symbolAt } from './catalog';
+import { type Observation, readsByOrigin } from './observation';
+import { modelledEffects } from './operations';
+
+const ASKS_A_MODEL = /\.((responses|completions|messages)\.(create|parse|stream)|generate_content\w*|a?completion)$/;
+const SEARCHING_MODEL = /search-(preview|api)|deep-research|(^|\/)(sonar|compound)\b|:online$/;
+
+export function withHostedTools(
+  observation: Observation,
+  callee: External,
+  args: Arguments,
+  result: Value,
+  site: Site,
+): Value {
+  const operations = ASKS_A_MODEL.test(callee.path) ? toolsAskedFor(args) : [];
+  if (operations.length === 0) return result;
+  const origins = modelledEffects(operations, site, { system: "the model's provider" }).map((effect) => {
+    const origin = { kind: 'read' as const, name: effect.does };
+    observation.addEffect(effect);
+    readsByOrigin.set(origin, effect);
+    return origin;
+  });
+  return result.kind === 'external' ? { ...result, taint: [...result.taint, ...origins] } : result;
+}
+
+function toolsAskedFor({ keywords }: Arguments): OperationModel[] {
+  const configs = optionsOf(keywords.get('config')?.value).filter((each) => each.kind === 'dict');
+  const names = [keywords.get('tools'), ...configs.map(({ entries }) => entries.get('tools'))]
+    .flatMap((slot) => optionsOf(slot?.value))
+    .flatMap((list) => (list.kind === 'list' ? list.items.flatMap(({ value }) => optionsOf(value)) : []))
+    .flatMap((tool) =>
+      tool.kind === 'dict' ? [...tool.entries.keys(), ...stringsOf(tool.entries.get('type')?.value)].map(String) : [],
+    );
+  if (
+    keywords.has('web_search_options') ||
+    stringsOf(keywords.get('model')?.value).some((name) => SEARCHING_MODEL.test(name))
+  )
+    names.push('web_search');
+  return (symbolAt('langchain.ProviderTools')?.tools ?? []).filter(
+    (tool) => tool.legs.length > 0 && tool.names.some((pattern) => names.some((name) => matchesGlob(pattern, name))),
+  );
+}
