@@ -11,6 +11,7 @@ import { makeFunction } from './definitions';
 import { join, mapOptions } from './join';
 import { comprehend } from './loops';
 import type { Machine } from './machine';
+import { isObjectInState } from './methods';
 import { binary } from './operators';
 import { computedFrom } from './taint';
 import { concatenate } from './text';
@@ -111,14 +112,22 @@ function evaluateCall(machine: Machine, call: Call): Value {
     return machine.call(machine.evaluate(written), evaluateArguments(machine, call.args), site);
   const found = machine.evaluate(written.object);
   const args = evaluateArguments(machine, call.args);
+  const isUnseen = (value: Single): boolean => isOutOfSight(value) || isObjectInState(value, written.name);
   const standIn =
-    optionsOf(found).some(isOutOfSight) && machine.host.receiverFor(lastName(written.object) ?? '', written.name, args);
-  const object = standIn ? mapOptions(found, (option) => (isOutOfSight(option) ? standIn : option)) : found;
+    optionsOf(found).some(isUnseen) && machine.host.receiverFor(labelOf(written.object), written.name, args);
+  const object = standIn ? mapOptions(found, (option) => (isUnseen(option) ? standIn : option)) : found;
   const callOn = (receiver: Value): Value =>
     machine.call(machine.attribute(receiver, written.name, machine.site(written)), args, site);
   return written.name === 'get' && optionsOf(object).every(({ kind }) => kind === 'dict')
     ? acrossCases(object, callOn)
     : callOn(object);
+}
+
+/** The last name in `a.b`, or the key in `a["b"]`. */
+function labelOf(object: Expr): string {
+  return object.kind === 'subscript' && object.index.kind === 'literal'
+    ? String(object.index.value)
+    : (lastName(object) ?? '');
 }
 
 function isOutOfSight(value: Single): boolean {

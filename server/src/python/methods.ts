@@ -45,8 +45,16 @@ export function callMethod(machine: Machine, { receiver, name }: BuiltinMethod, 
     : OPAQUE;
 }
 
+const CLIENT_METHOD =
+  /^(a?(invoke|run|stream)|execute|cursor|commit|post|send(_\w+|mail)?|(find|insert|update|delete)_(one|many)|a?similarity_search\w*|as_retriever|a?get_relevant_documents|get_table_info)$/;
+
+/** An agent's state is taken for plain data, until a method shows that it holds a client. */
+export function isObjectInState(value: Value, method: string): boolean {
+  return value.kind === 'data' && CLIENT_METHOD.test(method) && value.taint.some(({ kind }) => kind === 'state');
+}
+
 function callDataMethod(machine: Machine, receiver: Data, name: string, args: Arguments, site: Site): Value {
-  if (receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args)))
+  if ((receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) || isObjectInState(receiver, name))
     machine.host.onUnresolved(`'${name}' is called on a value that could not be followed`, site);
   if (name === 'get' || name === 'pop' || name === 'setdefault') {
     const [key, ...others] = args.positional.map(({ value }) => value);
