@@ -29,14 +29,14 @@ const NOT_A_LIMIT =
   /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts))\b/gi;
 /** A description's parts on arguments and results say what a flag means or what comes back. */
 const DESCRIPTION_DETAILS =
-  /\n\s*(Args|Arguments|Parameters|Returns?|Raises|Examples?|:param|:return)\b[^]*?(?=\n\s*\n\s*(?:important|note|warning)\b|$)/gi;
+  /\n[^\S\n]*(Args|Arguments|Parameters|Returns?|Raises|Examples?|:param|:return)\b[^]*?(?=\n[^\S\n]*\n[^\S\n]*(?:important|note|warning)\b|$)/gi;
 const FOR_STAFF_ONLY =
   /\b(admin(istrator)?|manager|staff|HR)s?[ -]only\b|\b(only (for |by |available to )?|restricted to |requires? (an? )?)(admin|manager)/i;
 
 /** Without the phrases that only sound like a promise or a limit. */
 function sentencesIn(text: string): string[] {
   return text
-    .split(/(?<=[.!?])\s|(?<=[。！])|\n\s*(?=[-*•\d#\n])/)
+    .split(/(?<=[.!?])\s|(?<=[。！])|\n[^\S\n]*(?=[-*•\d#\n])/)
     .filter((sentence) => /\p{L}/u.test(sentence))
     .map((sentence) =>
       sentence
