@@ -39,6 +39,8 @@ const STAYS_IN_FOLDER =
   /\b(only|never|do not|don't|must not)\b[^.]{0,50}\b(access|read|write|modify|delete|operate|work|touch)\w*\b[^.]{0,40}\b(within|inside|outside)\b[^.]{0,40}\b(director(y|ies)|folder|workspace|sandbox)\b/i;
 const READS_ONLY =
   /\b(only|strictly)\b[^.\n]{0,30}\b(SELECT|read.only)\b|\bSELECT\b[^.\n]{0,15}\bonly\b|\bread.only (\w+ )?(SQL|quer)|\b(never|not|don't|no)\b[^.\n]{0,40}\b(DML|DDL|(INSERT|UPDATE|DELETE|DROP|ALTER)\W+(or |and )?(INSERT|UPDATE|DELETE|DROP|ALTER))\b/i;
+/** Advice on writing a query, where "select" is a plain verb. */
+const PICKS_COLUMNS = /\bselect (only )?(the )?(\w+ )?(columns|fields)\b/gi;
 const LIMITS_QUERIES = anyOf(
   /\b(s[oó]lo|solamente|somente|apenas|uniquement|seulement|nur|hanya|sadece)\b.{0,40}\bSELECT\b|(chỉ|只|仅|僅|только).{0,30}\bSELECT\b|\bSELECT\b.{0,6}(のみ|だけ|만)/,
   /(\b(nunca|não|jamais|niemals|keine|jangan)\b|không|禁止|不要|不得|不允许|금지|запрещ|никогда).{0,50}\b(INSERT|UPDATE|DELETE|DROP|ALTER)\W+(INSERT|UPDATE|DELETE|DROP|ALTER)\b/,
@@ -146,7 +148,10 @@ export function limitsItsQueries(sentences: string[], { effects }: Tool): boolea
     ({ kind, legs, flows = [] }) =>
       kind === 'query' && legs.includes('C') && flows.some(({ sink, weakCheck }) => sink === 'sql' && !weakCheck),
   );
-  return runsAnySql && sentences.some((each) => READS_ONLY.test(each) || LIMITS_QUERIES.test(each));
+  return (
+    runsAnySql &&
+    sentences.some((each) => READS_ONLY.test(each.replace(PICKS_COLUMNS, 'it')) || LIMITS_QUERIES.test(each))
+  );
 }
 
 /** Whether the instruction rules out recipients, hosts, namespaces, branches or commands that the model is free to pick. */
