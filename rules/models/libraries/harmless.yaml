@@ -46,6 +46,7 @@
     langchain_google_genai, langchain_google_vertexai, langchain_anthropic, langchain_core, google.cloud.texttospeech,
     google.cloud.speech, google.cloud.translate, google.cloud.translate_v2, google.cloud.vision, google.cloud.documentai, google.cloud.dlp_v2]
   calls:
+    - { methods: [GenerateVideosConfig, GenerateImagesConfig], aliases: { output_gcs_uri: path }, defaults: { mode: w, inBucket: true }, effect: file }
     - { methods: [GoogleSearch, GoogleSearchRetrieval, ollama.web_search, '*Client.web_search'], does: searches the web, legs: [A] }
     - { methods: [web_fetch, UrlContext], does: has a model provider fetch web pages, legs: [A], maybe: [C] }
     - { methods: [vector_stores.search, FileSearch, VertexAISearch, VertexRagStore], does: searches private documents, legs: [B], maybe: [A], system: a document store }

@@ -36,7 +36,8 @@ const SETTINGS = /token|credential|client_secret|cache|config|settings|prompt|in
 export function fileEffects(call: LibraryCall): EffectDraft[] {
   const path = pathOf(call);
   const flows = flowsTo(call.machine, 'path', path, call.argument('source'));
-  if (path && variantsOf(path).every((parts) => BUCKET.test(withHoles(parts)))) return [bucketEffect(call)];
+  const isInBucket = (value: Value): boolean => variantsOf(value).every((parts) => BUCKET.test(withHoles(parts)));
+  if (path && (call.argument('inBucket') ?? isInBucket(path))) return [bucketEffect(call)];
   return path ? classify(call, path, flows.some(isDirect)).map((draft) => ({ ...draft, flows })) : [];
 }
 

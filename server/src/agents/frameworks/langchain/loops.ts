@@ -175,7 +175,8 @@ function switchOf(
   if (agent.writtenAs === 'SubAgent')
     return { obstacle: "it is a subagent's tool. Name it in that subagent's interrupt_on" };
   const isUnnamed = kind === 'unresolved' || operations.some(({ name, acts }) => acts && name.includes('*'));
-  if (isUnnamed) return { obstacle: 'interrupt_on needs the names of its tools, which are not known' };
+  if (isUnnamed)
+    return { obstacle: 'interrupt_on needs the names of its tools, so build it from them once they are loaded' };
   const names = operations.filter(({ acts }) => acts || operations.length === 1).map(({ name }) => name);
   return {
     how: 'set',
