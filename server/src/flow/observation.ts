@@ -28,8 +28,6 @@ export class Observation {
   result?: Value;
   raises = false;
   logs = false;
-  /** Whether the text of every function that it ran rules out any action. Undefined until it has run one. */
-  isInert?: boolean;
   readonly logSites: Site[] = [];
   /** What it turned into JSON text. */
   readonly serialised: Value[] = [];

@@ -38,7 +38,6 @@ import { withHostedTools } from './hosted-tools';
 import { htmlDocuments } from './html-documents';
 import { callLibrary, readLibraryAttribute, resultOf, traceOf } from './libraries';
 import { type FrameworkCall, Observation } from './observation';
-import { onlyAnnounces } from './pretence';
 import { type Safeguard, safeguardKind } from './safeguards';
 import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
@@ -277,7 +276,6 @@ export class Runtime implements Host {
 
   onCall({ scope, definition }: FunctionValue): void {
     this.dealings++;
-    if (!this.isStartingUp && this.observation.isInert !== false) this.observation.isInert = onlyAnnounces(definition);
     this.footprint?.add(scope.module.path, definition);
   }
 

@@ -54,8 +54,7 @@ export function summarise(
   const isStub = effects.length === 0 && !tool.doesOtherWork;
   const isUnclear = observation.unresolved.length > 0 || effects.some(({ unknownLegs }) => unknownLegs.includes('C'));
   const guess = isStub || isUnclear ? guessEffect(tool.name, tool.definition) : undefined;
-  const onlyPrints = isStub && !isUnclear && observation.logs && observation.isInert === true;
-  const addsALeg = !onlyPrints && guess?.legs.some((leg) => !legsOf(effects).includes(leg));
+  const addsALeg = guess?.legs.some((leg) => !legsOf(effects).includes(leg));
   // A stub keeps the legs that it will have, but today it does nothing.
   const guessed = guess && addsALeg ? [isUnclear ? guess : { ...guess, confidence: 'low' as const }] : [];
   const settled = guessFromDoubt(tool.name, [...effects, ...guessed], observation.unresolved) ?? [];
