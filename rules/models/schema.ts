@@ -150,7 +150,7 @@ const hazard = z.strictObject({
   argument: z.string().optional(),
   position: z.number().optional(),
   matches: z.string().optional().describe("A regular expression for the argument's text."),
-  unless: z.string().optional().describe('A keyword that takes the risk away.'),
+  unless: names.optional().describe('Keywords that each take the risk away.'),
   advice: z.string().optional(),
   carries: z.literal('output').optional().describe('The first argument must hold what an agent said.'),
 });

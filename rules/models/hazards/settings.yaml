@@ -1,7 +1,12 @@
-- { kind: open-bind, says: listens on every network interface, modules: [uvicorn, waitress, aiohttp, flask_socketio], argument: host, matches: &everywhere '^(0\.0\.0\.0|::)$' }
+- { kind: open-bind, says: listens on every network interface, modules: [waitress, flask_socketio], argument: host, matches: &everywhere '^(0\.0\.0\.0|::)$' }
+- { kind: open-bind, says: listens on every network interface, modules: [uvicorn, aiohttp], methods: [run, run_app, _run_app, Config, TCPSite], argument: host, position: 1, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [flask, quart], methods: [run, run_task], argument: host, position: 0, matches: *everywhere }
-- { kind: open-bind, says: listens on every network interface, modules: [sanic, dash, bottle, nicegui, werkzeug], methods: [run, run_server, run_simple], argument: host, position: 0, matches: *everywhere }
-- { kind: open-bind, says: 'is given no host, so it listens on every network interface', modules: [aiohttp], methods: [run_app], unless: host }
+- { kind: open-bind, says: listens on every network interface, modules: [sanic, dash], methods: [run, run_server], argument: host, position: 0, matches: *everywhere }
+- { kind: open-bind, says: listens on every network interface, modules: [bottle, nicegui], methods: [run], argument: host, matches: *everywhere }
+- { kind: open-bind, says: listens on every network interface, modules: [werkzeug], methods: [run_simple], argument: hostname, position: 0, matches: *everywhere }
+- { kind: open-bind, says: listens on every network interface, modules: [http.server, socketserver], methods: ['*HTTPServer', '*TCPServer'], argument: server_address, position: 0, matches: '^(0\.0\.0\.0|::|)$' }
+- { kind: open-bind, says: &noHost 'is given no host, so it listens on every network interface', modules: [aiohttp], methods: [run_app], unless: [host, path, sock] }
+- { kind: open-bind, says: *noHost, modules: [nicegui], methods: [run], unless: [host, native, window_size, fullscreen, frameless] }
 - { kind: open-bind, says: listens on every network interface, modules: [websockets], methods: [serve], argument: host, position: 1, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [gradio], methods: [launch], argument: server_name, matches: '^0\.0\.0\.0$' }
 - { kind: open-bind, says: is shared through a public link, modules: [gradio], methods: [launch], argument: share, matches: ^True$ }
@@ -18,8 +23,17 @@
 - { kind: tls-off, says: does not verify TLS certificates, modules: [playwright], argument: ignore_https_errors, matches: ^True$ }
 - { kind: tls-off, says: does not verify TLS certificates, modules: [pyodbc], methods: [connect], argument: connstring, position: 0,
     matches: '^(?!.*(localhost|127\.0\.0\.1)).*TrustServerCertificate=([Yy]es|[Tt]rue)' }
-- { kind: tls-off, says: "is given no SSL context, and the standard library's fallback verifies no certificate", modules: [smtplib], methods: [starttls, SMTP_SSL], unless: context,
+- { kind: tls-off, says: "is given no SSL context, and the standard library's fallback verifies no certificate", modules: [smtplib], methods: [starttls, SMTP_SSL], unless: [context],
     advice: Pass context=ssl.create_default_context(). }
+# A connection string counts where it names a host with a dot that is not on this machine or its cluster.
+- kind: tls-off
+  says: connects to its database with TLS switched off
+  advice: Require TLS and check the certificate, as sslmode=verify-full does.
+  modules: [psycopg, psycopg2, psycopg_pool, asyncpg, sqlalchemy, sqlmodel, langgraph.checkpoint, langgraph.store, langchain_community.utilities, pymongo, motor]
+  argument: conninfo
+  position: 0
+  matches: '^(?=.*\b(sslmode=disable|ssl=disable|(ssl|tls)=[Ff]alse|ssl_disabled=[Tt]rue)\b)([\w+]+://([^/]*@)?(?![^/]*@)|(.* )?host=)(?!127\.|0\.0\.0\.0|[\w.-]+\.(localhost|svc|local|internal)\b)[\w-]+(\.[\w-]+)+([:/? ]|$)'
+- { kind: tls-off, says: connects to its database with TLS switched off, advice: Pass sslmode="verify-full"., modules: [psycopg, psycopg2], argument: sslmode, matches: ^disable$ }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: ['*ConnectionParams', '*ServerParams', RemoteMcpServer], argument: url, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: [RemoteA2aAgent], argument: agent_card, position: 1, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk, toolbox_core], methods: ['Toolbox*'], argument: server_url, position: 0, matches: '^http://' }

@@ -15,10 +15,13 @@ import { openaiAgents } from './frameworks/openai';
 import { plainClientHazards } from './mcp-connections';
 import { idsFixedByPages } from './page-ids';
 import { openProxies } from './proxies';
+import { idsLeftAtDefault } from './default-ids';
+import { tracingSetByDeployment } from './deployed-tracing';
 import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
 import { listedServers } from './server-lists';
 import { sharedHistoriesIn } from './shared-history';
+import { uncheckedContextsIn } from './tls-contexts';
 import { tracingServices } from './trace-services';
 import { Recall, type ToolMemory } from './tool-memory';
 
@@ -110,6 +113,7 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     ...secretsIn(texts),
     ...broadScopes(apps, texts),
     ...texts.flatMap(sharedHistoriesIn),
+    ...texts.flatMap(uncheckedContextsIn),
     ...tracingServices(runtime.startUp.hazards, texts),
   ];
   const inFrontEnds = ADAPTERS.flatMap(({ frontEnds }) => frontEnds?.hazards(runtime) ?? []);
@@ -124,17 +128,20 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
       texts,
     );
   const pages = [...texts, ...(apps.length > 0 ? settings.pages : []).flatMap((path) => sources.read(path) ?? [])];
-  const [proxies, pageIds] = [openProxies(pages, texts), idsFixedByPages(pages, texts)];
+  const proxies = openProxies(pages, texts);
+  const pageIds = [...idsFixedByPages(pages, texts), ...idsLeftAtDefault(pages, texts)].slice(0, 1);
+  // These are no part of an app, so their secrets do not lower its score.
+  const beside = settings.sideScripts
+    .filter((path) => !loaded.includes(path))
+    .flatMap((path) => sources.read(path) ?? []);
+  const deployedTracing = tracingSetByDeployment([...texts, ...beside]);
   for (const app of apps) {
     const sharesIds = app.hazards.some(({ kind, confidence }) => kind === 'constant-user' && confidence !== 'medium');
     const inFront = app.server ? [] : [...proxies, ...(sharesIds ? [] : pageIds)];
     app.hazards = [...withRenderedReplies(app.hazards, pages), ...inFront];
+    if (!app.server && !app.hazards.some(({ kind }) => kind === 'trace-export')) app.hazards.push(...deployedTracing);
   }
   const servesAgents = apps.length === 0 && ADAPTERS.some((adapter) => adapter.servesAgents(runtime));
-  // These are no part of an app, so they do not lower its score.
-  const beside = settings.sideScripts
-    .filter((path) => !loaded.includes(path))
-    .flatMap((path) => sources.read(path) ?? []);
   // A linked server comes along, so that a fault in it is worded as its own whichever file is checked.
   const analysis = {
     apps: [...apps, ...runtime.linkedServers],

@@ -12,15 +12,25 @@ const FORCES_CAPTURE = 'enable_tracing';
 /** A string's method that could not be followed is no call to an API. */
 const ABOUT_TEXT = /^'(lower|upper|[lr]?strip|split|replace|(starts|ends)with|isoformat|strftime|[de][en]code)' is /;
 
+const BARE_SERVER = /(HTTPServer|TCPServer|TCPSite)\([^()]*$/;
+const TAKES_MESSAGES = /\bdef do_POST\b|\b(add_post|add_route|routes\.post|web\.post|WebSocketResponse)\(/;
+
+/** A bare server that takes no messages is a health check or a sign-in callback, and leads to no agent. */
+function isSideServer({ path, start }: Hazard['at'], sources: Source[]): boolean {
+  const before = sources.find((source) => source.path === path)?.text.slice(Math.max(0, start - 120), start) ?? '';
+  return BARE_SERVER.test(before) && !sources.some(({ text }) => TAKES_MESSAGES.test(text));
+}
+
 /** The hazards of start-up code and of the way that it is deployed, less those that the project answers. */
 export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
   const has = (pattern: RegExp): boolean => sources.some(({ text }) => pattern.test(text));
-  const binds = inCode.filter(({ kind }) => kind === 'open-bind');
+  const relevant = inCode.filter(({ kind, at }) => kind !== 'open-bind' || !isSideServer(at, sources));
+  const binds = relevant.filter(({ kind }) => kind === 'open-bind');
   let authenticates: boolean | undefined;
   const isChecked = ({ path }: Hazard['at']): boolean =>
     !sources.some((source) => source.path === path && servesBareAgent(source)) &&
     (authenticates ??= authenticatesCallers(sources));
-  return [...inCode, ...openServerIn(sources, binds)].filter(
+  return [...relevant, ...openServerIn(sources, binds)].filter(
     ({ kind, subject, at }) =>
       !(kind === 'open-bind' && subject !== FRAMEWORK_SERVER && isChecked(at)) &&
       !(kind === 'trace-export' && subject !== FORCES_CAPTURE && has(CAPTURE_IS_OFF)),

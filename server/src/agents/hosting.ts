@@ -5,7 +5,7 @@ import type { Source } from '../syntax/source';
 
 const MAKES_WEB_APP = /^\w+(?:: ?\w+)? ?= ?(FastAPI|Flask|Starlette|Quart|get_fast_api_app|to_a2a)\(/m;
 const NAMES_MODULE = /"(?:\.?\/)?([\w/-]{1,200}\.py)\b/g;
-const GUNICORN_BINDS = /^bind ?= ?[^\n#]{0,60}\b0\.0\.0\.0[^\n#]{0,80}/m;
+const GUNICORN_BINDS = /^bind ?= ?([^\n#]{0,60}(\b0\.0\.0\.0|\[::\])|\[?f?["']:[\d{])[^\n#]{0,80}/m;
 const CLOUD_RUN = /^[^#\n]{0,40}\bgcloud (?:beta )?run deploy\b(?:[^\r\n\\]|\\\r?\n){0,1500}/m;
 const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
 const PUBLIC_FLAG = '--allow-unauthenticated';

@@ -4,10 +4,10 @@ import { environmentOf } from '../flow/effects/processes';
 import { buildFolderOf } from '../flow/local-images';
 import type { FrameworkCall } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
-import { type Connection, fetchedPackage, isPinned } from '../flow/servers';
+import { type Connection, fetchedPackage, isPinned, PACKAGE_RUNNER } from '../flow/servers';
 import { argumentAt } from '../python/arguments';
 import type { Machine } from '../python/machine';
-import { variantsOf, withHoles } from '../python/text';
+import { HOLE, variantsOf, withHoles } from '../python/text';
 import { type Instance, optionsOf, type Site, type Value } from '../python/values';
 import { fieldOf, membersOf } from './fields';
 
@@ -32,11 +32,18 @@ export function connectionOf(machine: Machine, endpoint: Instance): Connection {
   const environment = given === 'inherited' ? 'minimal' : given;
   return {
     environment,
-    words: [...texts('command'), ...texts('args')],
+    words: commandLine(texts('command'), texts('args')),
     urls: texts('url'),
     switches,
     folders: texts('cwd'),
   };
+}
+
+/** A setting that is split into words leaves holes in front of its default's words, which stand for it. */
+function commandLine(command: string[], args: string[]): string[] {
+  const start = args.findIndex((word) => word !== HOLE);
+  const isUnknown = command.length > 0 && command.every((word) => word === HOLE);
+  return isUnknown && start > 0 && PACKAGE_RUNNER.test(args[start] ?? '') ? args.slice(start) : [...command, ...args];
 }
 
 export function extensionOf(runtime: Runtime, endpoints: Instance[], connections: Connection[], at: Site): Extension {

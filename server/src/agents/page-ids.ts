@@ -10,7 +10,7 @@ const field = (name: string): RegExp =>
     'm',
   );
 const [CONVERSATION, USER] = [field('thread|session'), field('user')];
-const SENDS = /\bfetch\(|\baxios\b|\$\.(ajax|post)\(|\bawait \w+\(\{/;
+export const SENDS = /\bfetch\(|\baxios\b|\$\.(ajax|post)\(|\bawait \w+\(\{/;
 const STARTS_AFRESH = /new|reset|clear|restart/i;
 const FUNCTION_NAME = /\bfunction\s+(\w+)/g;
 

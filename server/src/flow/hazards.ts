@@ -43,7 +43,7 @@ export function hazardsIn(called: string, args: Arguments, site: Site): Hazard[]
   if (path.endsWith('.stdio_client')) return unpinnedIn(argumentAt(args, 0, 'server')?.value);
   return hazardModelsAt(path).flatMap(
     ({ kind, says, argument, position, matches, carries, unless, advice }): Hazard[] => {
-      if (unless && (args.keywords.has(unless) || args.moreKeywords)) return [];
+      if (unless && (unless.some((keyword) => args.keywords.has(keyword)) || args.moreKeywords)) return [];
       const slot = argument === undefined ? undefined : argumentAt(args, position, argument);
       if (argument !== undefined && !slot) return [];
       if (matches && !textsIn(slot?.value).some((text) => new RegExp(matches).test(text) && !isLocalUrl(text)))
@@ -89,6 +89,11 @@ function isDefused(kind: Hazard['kind'], args: Arguments): boolean {
     const texts = textsIn(slot?.value);
     return texts.length > 0 && texts.every((text) => pattern.test(text));
   };
+  const isRemote = (host: string): boolean => host.includes('.') && !isLocalUrl(`http://${host}`);
+  if (kind === 'tls-off' && args.keywords.has('sslmode'))
+    return (
+      !always(args.keywords.get('sslmode'), /^disable$/) || !textsIn(args.keywords.get('host')?.value).some(isRemote)
+    );
   // A check that some setting can switch off is on.
   if (kind === 'tls-off')
     return (

@@ -41,7 +41,7 @@ export function isReadOnly(server: ServerModel, { words, urls, switches }: Conne
   );
 }
 
-const PACKAGE_RUNNER = /(^|[\\/])(npx|bunx|pnpx|uvx|pipx|docker|podman)(\.cmd|\.exe)?$/;
+export const PACKAGE_RUNNER = /(^|[\\/])(npx|bunx|pnpx|uvx|pipx|docker|podman)(\.cmd|\.exe)?$/;
 const EXACT_VERSION =
   /(@|==)v?\d+\.\d+\.\d+[\w.+-]*$|@sha256:[\da-f]+$|@[\da-f]{40}$|^[\w./-]+:v?\d+\.\d+\.\d+[\w.-]*$/;
 

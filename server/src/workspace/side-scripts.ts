@@ -1,4 +1,4 @@
-// The Python that shares a project with an app, such as its seed scripts and its backend. It is read only for secrets.
+// The Python that shares a project with an app, such as its seed scripts and its backend. It is read only for secrets and for what a deploy script switches on.
 import { posix } from 'node:path';
 import { isInside } from './disk';
 import type { Files } from './files';

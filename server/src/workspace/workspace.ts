@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { App, Directive, Span } from '../../../rules/facts';
 import { type Analysis, analyseUnit, type Unit } from '../agents/analyse';
 import { covers, directivesIn } from '../agents/directives';
+import { DEPLOY_SCRIPT } from '../agents/deployed-tracing';
 import { onlyLaunches } from '../agents/launcher-scripts';
 import { mayBeProxy } from '../agents/proxies';
 import { drawsServersReplies } from '../agents/rendering';
@@ -225,7 +226,7 @@ export class Workspace {
           pages: pagesFor(this.index.pages, unit.files).filter((path) =>
             isConfirmed(path, (page) => drawsServersReplies(page) || mayBeProxy(page)),
           ),
-          sideScripts: this.scriptsBeside(unit).filter((path) => this.hasSecret(path)),
+          sideScripts: this.scriptsBeside(unit).filter((path) => DEPLOY_SCRIPT.test(path) || this.hasSecret(path)),
           toolServers,
           remembering: earlier && { read, earlier: earlier.memory },
           workspaceFiles: this.index.paths,

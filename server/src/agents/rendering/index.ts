@@ -4,6 +4,7 @@ import { groupBy, oncePer } from '../../collections';
 import type { Source } from '../../syntax/source';
 import { fetchedRepliesAsMarkup, NAMES_OWN_SERVER } from './fetched-replies';
 import { historyAsMarkup } from './history';
+import { repliesInHtmlOutputs } from './outputs';
 import { repliesAsMarkup } from './scripts';
 import { replyMarkedSafe } from './templates';
 
@@ -28,6 +29,10 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
     isPython && drawsServersReplies(source) && NAMES_OWN_SERVER.test(text)
       ? fetchedRepliesAsMarkup(source.module?.body ?? [])
       : [];
+  const returned =
+    isPython && /\bgr(adio)?\.HTML\(/.test(text) && !SANITISES.test(text)
+      ? repliesInHtmlOutputs(source.module?.body ?? [])
+      : [];
   // One page has one way of drawing replies, however many statements do it.
   const [first, ...others] = (!isPython || text.includes('innerHTML') ? repliesAsMarkup(text) : []).map((range) => ({
     path,
@@ -41,14 +46,18 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
       subject: 'history',
       message: 'is kept in the chat history and rendered as HTML',
     })),
-    ...fetched
-      .slice(0, 1)
-      .map((range) => ({
-        ...common,
-        at: { path, ...range },
-        subject: 'page',
-        message: 'is fetched from its server and rendered as HTML',
-      })),
+    ...fetched.slice(0, 1).map((range) => ({
+      ...common,
+      at: { path, ...range },
+      subject: 'page',
+      message: 'is fetched from its server and rendered as HTML',
+    })),
+    ...returned.map((range) => ({
+      ...common,
+      at: { path, ...range },
+      subject: 'page',
+      message: 'is returned to this component and rendered as HTML',
+    })),
     ...(first ? [{ ...common, at: first, subject: 'page', message: 'is put into the page as HTML', related }] : []),
   ];
 });

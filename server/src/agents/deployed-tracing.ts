@@ -1,0 +1,47 @@
+// Variables with which a deployment puts message content into exported traces.
+import type { Hazard } from '../../../rules/facts';
+import type { Source } from '../syntax/source';
+import { isDeploymentFile } from './deployment';
+
+export const DEPLOY_SCRIPT = /\/deploy[\w-]*\.py$/;
+const FOR_DEVELOPMENT = /[/._-](dev|local)\b[^/]*$/;
+
+/** As a shell, a Dockerfile, YAML or Python sets it. Group 1 is what comes before the name. */
+const switchedOn = (names: string): RegExp =>
+  new RegExp(
+    String.raw`^(?![ \t]*(?:echo|print)\b)([^#\n]{0,300}?)\b(${names})["'\]]{0,2}(?: ?[=:,] ?| |\s+value: )["']?(?:\$\{\w+:-)?(?:true|True|SPAN_ONLY|EVENT_ONLY|SPAN_AND_EVENT)\b`,
+    'm',
+  );
+
+const SWITCHES = [
+  {
+    sets: switchedOn('LANGSMITH_TRACING|LANGCHAIN_TRACING_V2'),
+    needs: /^[ \t]*(from|import) lang(chain|graph|smith)/m,
+    withholds: /hide_inputs/i,
+    message:
+      'sends traces with inputs and outputs in them to LangSmith. Set LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS to true',
+  },
+  {
+    sets: switchedOn('OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT'),
+    needs: /AGENT_ENGINE_ENABLE_TELEMETRY\W{1,8}true|\bOTEL_EXPORTER_OTLP_\w*ENDPOINT\b/i,
+    message: 'puts prompts and replies into the telemetry that the deployment exports. Set it to false',
+  },
+];
+
+export function tracingSetByDeployment(sources: Source[]): Hazard[] {
+  const scripts = sources
+    .filter(({ path }) => isDeploymentFile(path) || DEPLOY_SCRIPT.test(path))
+    .sort((a, b) => Number(FOR_DEVELOPMENT.test(a.path)) - Number(FOR_DEVELOPMENT.test(b.path)));
+  const has = (pattern: RegExp | undefined): boolean => sources.some(({ text }) => pattern?.test(text));
+  return SWITCHES.flatMap(({ sets, needs, withholds, message }) =>
+    scripts
+      .flatMap(({ path, text }): Hazard[] => {
+        const found = sets.exec(text);
+        if (!found || !has(needs) || has(withholds)) return [];
+        const [whole, before = '', name = ''] = found;
+        const at = { path, start: found.index + before.length, end: found.index + whole.length };
+        return [{ kind: 'trace-export', at, subject: name.toLowerCase(), message }];
+      })
+      .slice(0, 1),
+  );
+}
