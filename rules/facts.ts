@@ -85,6 +85,8 @@ export interface Effect {
   api?: string;
   /** Set for calls that can hang. */
   hasTimeout?: boolean;
+  /** Its limit is set on the client, for all of that client's calls. */
+  timeoutOnClient?: boolean;
   execution?: Execution;
 }
 

@@ -78,6 +78,7 @@ export const librarySchema = z.strictObject({
     .optional()
     .describe('Whether its calls have a time limit when the code sets none.'),
   timeoutFrom,
+  timeoutOnClient: z.boolean().optional().describe('Its limit is set once on a client, not on each call.'),
   otherCalls: z.enum(['harmless', 'unknown']).default('harmless'),
   harmless: names
     .optional()

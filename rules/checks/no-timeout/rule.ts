@@ -47,5 +47,5 @@ function shareALimit(a: Wait, b: Wait): boolean {
   if (!isService(a) || !isService(b) || a.effect.at.path !== b.effect.at.path) return false;
   const [ours = [], theirs = []] = [a, b].map(({ effect }) => effect.api?.split('.') ?? []);
   if (ours.length === 0 || ours[0] !== theirs[0]) return false;
-  return ours.length > 2 ? ours[1] === theirs[1] : a.tool === b.tool;
+  return a.tool === b.tool || (a.effect.timeoutOnClient === true && ours[1] === theirs[1]);
 }

@@ -46,11 +46,13 @@
   system: Google Sheets
   rights: credential
   timeoutFrom: [session, http_client]
+  timeoutOnClient: true
   calls:
-    - { methods: [create, share, del_spreadsheet, import_csv, 'remove_permission*', insert_permission, transfer_ownership], does: creates or shares spreadsheets, legs: [C] }
+    - { methods: [create, share, del_spreadsheet, import_csv, 'remove_permission*', insert_permission, transfer_ownership,
+        authorize.copy, 'service_account*.copy', oauth.copy], does: creates or shares spreadsheets, legs: [C] }
     - { methods: ['append_*', 'update*', 'insert_*', 'delete_*', batch_update, clear, 'add_*', 'del_*', batch_clear, values_append,
         'values_*update', 'values_*clear', duplicate, duplicate_sheet, copy_to, copy_range, cut_range, resize, merge_cells, batch_format,
-        'remove_permission*', transfer_ownership, 'clear_note*', authorize.copy, 'service_account*.copy', oauth.copy], does: changes spreadsheets, legs: [C] }
+        'clear_note*'], does: changes spreadsheets, legs: [C] }
     - { methods: ['get*', '*_values', '*_get', range, acell, cell, find, findall, list_spreadsheet_files], does: reads spreadsheets, legs: [B], maybe: [A] }
 
 - modules: [google.cloud.bigquery, pandas_gbq]

@@ -92,6 +92,7 @@
 - modules: [googlemaps]
   system: the web
   timeoutFrom: [timeout, read_timeout, requests_session]
+  timeoutOnClient: true
   calls:
     - { methods: [places, place, places_nearby], does: reads news or reviews, legs: [A] }
     - { methods: [geocode, reverse_geocode, directions, distance_matrix, find_place, 'places_auto*', places_photo, 'elevation*', timezone, geolocate, '*_roads', addressvalidation], effect: wait }

@@ -90,6 +90,7 @@
   rights: credential
   service: { reads: [A, B] }
   timeoutFrom: [timeout]
+  timeoutOnClient: true
   calls: *workspace
 
 - modules: [simple_salesforce, hubspot]

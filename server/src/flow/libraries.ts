@@ -243,6 +243,7 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     system: model.system ?? library.system,
     rights: library.rights,
     hasTimeout: hasTimeout(call, model, args),
+    timeoutOnClient: library.timeoutOnClient,
     api: callee.path,
     trace: traceOf(machine),
   };
@@ -267,7 +268,9 @@ function wait(call: LibraryCall, model: CallModel, args: Arguments): Value {
   const common = { system: library.system, api: callee.path, trace: traceOf(machine) };
   const draft: EffectDraft = { kind: 'service', does: `waits for ${library.system}`, legs: [] };
   if (hasTimeout(call, model, args) === false)
-    observation.addEffect(placeEffect(draft, site, { ...common, hasTimeout: false }));
+    observation.addEffect(
+      placeEffect(draft, site, { ...common, hasTimeout: false, timeoutOnClient: library.timeoutOnClient }),
+    );
   return resultOf(callee, args);
 }
 
