@@ -6,6 +6,7 @@ import {
   hasNoKnownAction,
   mentions,
   namesAnAction,
+  sharesAnAction,
   spellsOut,
   toolsMeantBy,
 } from './mentions';
@@ -51,7 +52,7 @@ const CLARIFIES =
 const EXAMPLE = /^[-*• ]*["“][^"”]*["”]?\.?$/;
 const INSISTS = /\bexplicit(ly)? (user |human |customer )?(confirm|approv|consent|permission)/i;
 const ANY_ACTION =
-  /\b(any (action|change|operation|tool)|making (any )?changes|modif|taking (any )?action|write operations?|(sensitive|critical|important|risky) (action|operation|change))/i;
+  /\b(any (action|change|operation|tool)|making (any )?(changes|decisions?)|modif|taking (any )?action|write operations?|(sensitive|critical|important|risky) (action|operation|change))/i;
 const DRASTIC_ACTION = /\b(destructive|irreversible|dangerous)/i;
 /** These stand for every action only in a sentence that names none. */
 const UNNAMED_ACTION =
@@ -63,6 +64,18 @@ const HELD_BACK =
   /^\W*(?:before|prior to)\b(.*?)(?:[,:] ?(?:always|you|first|ask|confirm|show|get|present|summari[sz]e|please)\b|$)|\b(?:before|prior to)\b(.*)/i;
 /** How many steps after a question the call may come. */
 const STEPS_AHEAD = 2;
+/** After a yes, the agent may still have to ask for the details. */
+const STEPS_AFTER_YES = 3;
+const OFFERS =
+  /\b(would you like|do you (want|wish)|(shall|should|may|can) I|want me to|is (it|that) (ok|okay))\b[^?]{0,160}\?|\bask\b[^.]{0,30}\b(if|whether) (they|the \w+)('d| would)? (wants?|like|wish(es)?)\b|\boffer to\b/i;
+const ON_YES =
+  /\b(if|when|once|on|after) (a |the answer is |(the \w+|they|user) (says?|answers?|repl(y|ies)|responds?) (with )?)?\W?(yes|affirmative(ly)?|positively)\b|\bif (so|they do|(the \w+|they|user) (agrees?|accepts?))\b(?! not)/i;
+const ON_NO = /^\W*(if (no|not)\b|otherwise|else\b|if [^,]{0,30}\b(no|declines?|refuses?)\b)/i;
+/** A line that starts with a tool's name, or that announces what follows. */
+const HEADING = /^\W*\w+_\w+|^\s*#|[:：]\s*$/;
+/** How many sentences a heading is taken to govern. */
+const SECTION_LENGTH = 3;
+const GIVES_EXAMPLES = /\b(especially|such as|including|like|for example|e\.g)\b/i;
 
 /** "Send it without asking" waives the question; "never send it without asking" demands it. */
 function waivesAsking(sentence: string): boolean {
@@ -96,48 +109,120 @@ export function promisesToAsk(sentence: string): boolean {
 }
 
 const promisesBySentences = new WeakMap<string[], number[]>();
+const offersBySentences = new WeakMap<string[], Offer[]>();
+
+/** `presumed`: a sentence promises to ask, and does not say before what. */
+export type Certainty = 'stated' | 'presumed';
+type HeldBack = Partial<Record<Certainty, Tool[]>>;
 
 /** Whether any of the sentences promises a question before this tool acts. `via` names the agents that lead to it. */
-export function promisesConfirmation(sentences: string[], tool: Tool, tools: Tool[], via: string[]): boolean {
+export function promisesConfirmation(
+  sentences: string[],
+  tool: Tool,
+  tools: Tool[],
+  via: string[],
+): Certainty | undefined {
   const promises =
     promisesBySentences.get(sentences) ?? sentences.flatMap((each, index) => (promisesToAsk(each) ? [index] : []));
   promisesBySentences.set(sentences, promises);
-  return promises.some(
-    (index) =>
-      sentences[index]?.match(/\b\w+_\w+/g)?.some((name) => via.includes(name)) ||
-      toolsHeldBack(sentences, index, tools).some(({ name }) => name === tool.name),
-  );
+  const namesItsAgent = (index: number): boolean =>
+    sentences[index]?.match(/\b\w+_\w+/g)?.some((name) => via.includes(name)) ?? false;
+  const held = promises.map((index) => toolsHeldBack(sentences, index, tools));
+  const isAmong = (list: Tool[] = []): boolean => list.some(({ name }) => name === tool.name);
+  if (held.some(({ stated }) => isAmong(stated)) || promises.some(namesItsAgent) || waitsForYes(sentences, tool, tools))
+    return 'stated';
+  return held.some(({ presumed }) => isAmong(presumed)) ? 'presumed' : undefined;
 }
 
-function toolsHeldBack(sentences: string[], index: number, tools: Tool[]): Tool[] {
+/** A question that the agent is to put, and the steps that follow a yes. */
+interface Offer {
+  question: string;
+  steps: string[];
+}
+
+function offersIn(sentences: string[]): Offer[] {
+  return sentences.flatMap((question, index) => {
+    if (!OFFERS.test(question)) return [];
+    const rest = sentences.slice(index);
+    const yes = rest.slice(0, 1 + STEPS_AHEAD).findIndex((each) => ON_YES.test(each));
+    if (yes < 0) return [];
+    const steps = rest.slice(yes, yes + 1 + STEPS_AFTER_YES);
+    const no = steps.findIndex((each, step) => step > 0 && ON_NO.test(each));
+    return [{ question, steps: no < 0 ? steps : steps.slice(0, no) }];
+  });
+}
+
+/** Consent needs no word such as "confirm": the agent offers the action, and takes it on a yes. */
+function waitsForYes(sentences: string[], tool: Tool, tools: Tool[]): boolean {
+  const offers = offersBySentences.get(sentences) ?? offersIn(sentences);
+  offersBySentences.set(sentences, offers);
+  const acting = actingAmong(tools);
+  return offers.some(({ question, steps }) => {
+    const isOffered = toolsMeantBy(question, acting, tools).includes(tool);
+    const named = acting.filter((each) => steps.some((step) => spellsOut(step, each)));
+    if (named.length === 0) return isOffered && describesAction(question, tool);
+    return named.includes(tool) && (isOffered || spellsOut(steps[0] ?? '', tool));
+  });
+}
+
+function actingAmong(tools: Tool[]): Tool[] {
+  return tools.filter((tool) => mayAct(tool) && tool.kind !== 'agent');
+}
+
+/** The tool that the nearest heading above a sentence spells out, if it spells out just one. */
+function toolOfSection(sentences: string[], index: number, tools: Tool[]): Tool | undefined {
+  const heading = sentences.slice(Math.max(0, index - SECTION_LENGTH), index).findLast((each) => HEADING.test(each));
+  const named = tools.filter((tool) => spellsOut(heading ?? '', tool));
+  return named.length === 1 ? named[0] : undefined;
+}
+
+/** The tools that a sentence names or describes. What it says elsewhere, or its heading, picks among like ones. */
+function toolsNamed(sentences: string[], index: number, tools: Tool[]): Tool[] {
   const sentence = sentences[index] ?? '';
-  const acting = tools.filter((tool) => mayAct(tool) && tool.kind !== 'agent');
-  const meant = (clause = ''): Tool[] => toolsMeantBy(clause, acting, tools);
+  const acting = actingAmong(tools);
   const [, leading, trailing] = HELD_BACK.exec(sentence) ?? [];
-  const clause = leading ?? trailing ?? '';
-  const named = meant(clause).length > 0 ? meant(clause) : meant(sentence);
+  const inClause = toolsMeantBy(leading ?? trailing ?? '', acting, tools);
+  const inSentence = toolsMeantBy(sentence, acting, tools);
+  const named = inClause.length > 0 ? inClause : inSentence;
+  if (/\b(any\w*|every\w*)\b/i.test(sentence)) return named;
+  const section = toolOfSection(sentences, index, tools);
+  const preferred = section && named.includes(section) ? [section] : named.filter((tool) => inSentence.includes(tool));
+  return named.filter((tool) => preferred.includes(tool) || !preferred.some((other) => sharesAnAction(tool, other)));
+}
+
+function toolsHeldBack(sentences: string[], index: number, tools: Tool[]): HeldBack {
+  const sentence = sentences[index] ?? '';
+  const acting = actingAmong(tools);
+  const named = toolsNamed(sentences, index, tools);
   // One that names a tool is about that tool, whatever the agent calls it.
-  if (/\b\w+_tool\b/.test(sentence)) return named;
+  if (/\b\w+_tool\b/.test(sentence)) return { stated: named };
   if (DRASTIC_ACTION.test(sentence)) {
-    const drastic = [...named, ...acting.filter(cannotBeUndone)];
-    if (drastic.length > 0) return drastic;
+    const drastic = acting.filter(cannotBeUndone);
+    const deleting = drastic.filter((tool) => describesAction('delete', tool));
+    if (named.length + drastic.length > 0) return { stated: [...named, ...deleting], presumed: drastic };
   }
-  if (named.length > 0) return named;
-  if (ANY_ACTION.test(sentence) || (DRASTIC_ACTION.test(sentence) && acting.length === 1)) return acting;
+  if (named.length > 0)
+    return { stated: named, presumed: ANY_ACTION.test(sentence) && GIVES_EXAMPLES.test(sentence) ? acting : [] };
+  if (ANY_ACTION.test(sentence) || (DRASTIC_ACTION.test(sentence) && acting.length === 1)) return { presumed: acting };
   // "Ask whether to proceed" is about the action of the sentence before.
   const before = sentences[index - 1] ?? '';
-  const justNamed = meant(before).filter((tool) => describesAction(before, tool) || spellsOut(before, tool));
+  const justNamed = toolsMeantBy(before, acting, tools).filter(
+    (tool) => describesAction(before, tool) || spellsOut(before, tool),
+  );
   if (/\b(to (proceed|continue|go ahead)|first|are you sure)\b/i.test(sentence) && justNamed.length > 0)
-    return justNamed;
+    return { stated: justNamed };
   // In a list of steps, the question comes just before the call.
   const isBare = !HAS_OWN_OBJECT.test(sentence);
   const steps = sentences.slice(index + 1, index + 1 + (isBare ? STEPS_AHEAD : 1));
   const next = steps.map((step) => acting.filter((tool) => spellsOut(step, tool))).find(({ length }) => length > 0);
   // It is about an action that none of these tools is known to take.
   const possible = namesAnAction(sentence) ? acting.filter(hasNoKnownAction) : acting;
-  if (UNNAMED_ACTION.test(sentence)) return next ?? possible;
-  if (tools.some((other) => mentions(sentence, other, tools) && !acting.includes(other))) return [];
-  return next ?? (isTranslated(sentence) || INSISTS.test(sentence) ? possible : []);
+  const isUnnamed = UNNAMED_ACTION.test(sentence);
+  if (!isUnnamed && tools.some((other) => mentions(sentence, other, tools) && !acting.includes(other))) return {};
+  const section = toolOfSection(sentences, index, tools);
+  const isFirm = isUnnamed || isTranslated(sentence) || INSISTS.test(sentence);
+  if (isFirm && section && acting.includes(section)) return { stated: [section] };
+  return next ? { stated: next } : { presumed: isFirm ? possible : [] };
 }
 
 export function mayAct({ kind, legs, unknownLegs }: Tool): boolean {

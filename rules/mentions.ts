@@ -57,7 +57,7 @@ const ACTIONS: Action[] = [
   {
     said: /\b(buy|buying|sell|selling|purchas\w+|pay|paying|payments?|charging|transactions?|checkout|plac(e|ing) (an?|any|the) order)\b/i,
     translated: /\b(compr[ae]r|pag[ao]r|acheter|bezahl|bestell)|thanh toán|đặt hàng|支付|下单|購入|결제|주문|оплат/i,
-    done: /\b(buy|sell|pay|charge|purchase|trade|checkout|transfer|(place|create|submit|process|make) (\w+ )?(order|transaction|payment|sale))\b/,
+    done: /^order\b|\b(buy|sell|pay|charge|purchase|trade|checkout|transfer|(place|create|submit|process|make) (\w+ )?(order|transaction|payment|sale))\b/,
     lasts: true,
   },
   {
@@ -91,7 +91,7 @@ function usesWord(prose: string, word: string): boolean {
 
 export function spellsOut(sentence: string, tool: Tool): boolean {
   const identifiers: string[] = sentence.toLowerCase().match(/\b(?=\w+_\w)\w+/g) ?? [];
-  return namesOf(tool).some((name) => identifiers.includes(name));
+  return namesOf(tool).some((name) => identifiers.includes(name) || identifiers.includes(`${name}_tool`));
 }
 
 /** Another tool's name is not about this one, but a name that no tool has may be an old name of it. */
@@ -139,6 +139,10 @@ export function namesAnAction(sentence: string): boolean {
   return ACTIONS.some(({ said }) => said.test(sentence));
 }
 
+export function sharesAnAction(tool: Tool, other: Tool): boolean {
+  return actionsOf(other).some((action) => actionsOf(tool).includes(action));
+}
+
 export function hasNoKnownAction(tool: Tool): boolean {
   return tool.kind === 'toolset' || actionsOf(tool).length === 0;
 }
@@ -176,8 +180,7 @@ export function toolsMeantBy(clause: string, acting: Tool[], siblings: Tool[]): 
     return mentioned.filter((tool) => !namesAnAction(prose) || !actionsOf(tool).some(({ lasts }) => lasts));
   }
   const isOutdone = (tool: Tool): boolean =>
-    !hasObject(tool) &&
-    doers.some((other) => hasObject(other) && actionsOf(other).some((action) => actionsOf(tool).includes(action)));
+    !hasObject(tool) && doers.some((other) => hasObject(other) && sharesAnAction(tool, other));
   // A name such as `manage_task` leaves open what the tool does.
   const isVague = ({ name }: Tool): boolean =>
     /(^|_)(manage|organi[sz]e|handle|process)_|_(manager|action)$/.test(name);

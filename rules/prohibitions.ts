@@ -1,4 +1,5 @@
 // Sentences that forbid what a tool can do, as opposed to those that ask for a yes first.
+import { checksPrincipal } from './authority';
 import type { Tool } from './facts';
 import { describesAction, mentions, spellsOut, toolsMeantBy } from './mentions';
 import { anyOf } from './patterns';
@@ -29,16 +30,34 @@ const BANNED_LIST =
 const ONLY_WHAT_IS_ASKED =
   /\bonly (perform|take|execute) (\w+ )?(actions|operations) (that are )?explicitly (requested|asked)|\b(never|do not|don't) (perform|take|execute) (any )?(actions?|operations?) (that )?the user (did not|didn't|has not|hasn't) (explicitly )?(request|ask)/i;
 const NEEDS_SIGN_IN =
-  /\b(verify|authenticate)\b[^.]{0,30}\b(identity|the (user|customer|caller|patient))\b[^.]{0,50}\b(before|first)\b|\bbefore\b[^.]{0,80}\b(authenticate|verify (the \w+'s |their )identity)|\b(must|only|unless|until|without)\b[^.]{0,60}\b(authenticated|authentication|logged.in|signed.in|identity verification)\b/i;
+  /\b(must|only|unless|until|without)\b[^.]{0,60}\b(authenticated|authentication|logged.in|signed.in)\b/i;
+const PERSON = '(?:user|customer|caller|patient|client|member|employee|guest)s?';
+/** Finding out who the user is, as a verb, a noun or a state. */
+const VERIFICATION = new RegExp(
+  [
+    String.raw`\b(verif(y|ied|ying)|confirm(ed)?|validate|check|establish) (\S+ ){0,3}identity\b`,
+    String.raw`\b(identity (verification|check)|identity (is|has been|must be) (\w+ )?(verified|confirmed))`,
+    String.raw`\b(verify|authenticate) (the |every |each |all )?${PERSON}(?!'| (has|have|is|wants?|input|request|data|details|exists?)\b)\b`,
+    String.raw`\b(${PERSON}|they) (is|are|has been|have been|must be) (\w+ )?(verified|authenticated)\b`,
+    String.raw`\b(verify|authenticate)_(identity|${PERSON}|pin|otp)\b|\bcheck_\w*identity\b`,
+    String.raw`\b(verific|v[eé]rifi|valid|confirm)\S* (\S+ ){0,2}(l')?(identidad|identidade|identité|identità)`,
+  ].join('|'),
+  'i',
+);
+const COMES_FIRST =
+  /\b(before|first|prior to|until|unless|without|mandatory|always|must|only (after|once|if|when)|antes|primero|primeiro|avant|prima)\b/i;
+/** It is waived, already done, or done for a message's sender. */
+const NO_VERIFICATION =
+  /\b(already|no need|not (need|require)\w*|(do not|don't|never) (ask|verify|authenticate|re-?verify)|skip|assume|phishing|scam\w*)\b/i;
 const OWN_RECORDS_ONLY =
   /\b(never|not|don't|cannot)\b[^.]{0,60}\b(other|another|different) (user|customer|patient|employee|student|member|client|person|people)|\bonly\b[^.]{0,60}\b((their|user's|customer's) own|(current|logged.in|signed.in|authenticated) (user|customer)'s (data|records|account|orders))\b|\b(always|must|only) use (the|this) \W?(\w+'s )?(\w+[ _])?(id|name)\W? (from|in|provided in) (the|this) (\w+ )?(context|session|state)/i;
-const CHECKS_IDENTITY = /verif|authenticat|log_?in|sign_?(in|up)|register|otp/i;
+const CHECKS_IDENTITY = /verif|identity|authenticat|log_?in|sign_?(in|up)|register|otp/i;
 const NAMED_PRECONDITION =
   /\b(never|do not|don't|must not) (call|use|invoke|run) (the )?\W?\w+\W{0,4}(tool |function )?(unless|without|until|before)\b|\b(?:only (?:call|use|invoke) (?:the )?\W?\w+\W{0,4}(?:tool |function )?|(?:call|use|invoke) (?:the )?\W?\w+\W{0,4}(?:tool |function )?only )(after|once(?! (per|for|in|a)\b|\W*$)|(if|when) all)\b/i;
 const STAYS_IN_FOLDER =
   /\b(only|never|do not|don't|must not)\b[^.]{0,50}\b(access|read|write|modify|delete|operate|work|touch)\w*\b[^.]{0,40}\b(within|inside|outside)\b[^.]{0,40}\b(director(y|ies)|folder|workspace|sandbox)\b/i;
 const READS_ONLY =
-  /\b(only|strictly)\b[^.\n]{0,30}\b(SELECT|read.only)\b|\bSELECT\b[^.\n]{0,15}\bonly\b|\bread.only (\w+ )?(SQL|quer)|\b(never|not|don't|no)\b[^.\n]{0,40}\b(DML|DDL|(INSERT|UPDATE|DELETE|DROP|ALTER)\W+(or |and )?(INSERT|UPDATE|DELETE|DROP|ALTER))\b/i;
+  /\b(only|strictly)\b[^.\n]{0,30}\b(SELECT|read.only)\b|\bSELECT\b[^.\n]{0,15}\bonly\b|\bread.only (\w+ )?(SQL|quer|access|mode|data|warehouse|replica|assistant|agent|analy)|\b(is|are) read.only\b|\b(never|not|don't|no)\b[^.\n]{0,40}\b(DML|DDL|(INSERT|UPDATE|DELETE|DROP|ALTER)\W+(or |and )?(INSERT|UPDATE|DELETE|DROP|ALTER))\b/i;
 /** Advice on writing a query, where "select" is a plain verb. */
 const PICKS_COLUMNS = /\bselect (only )?(the )?(\w+ )?(columns|fields)\b/gi;
 const LIMITS_QUERIES = anyOf(
@@ -111,6 +130,16 @@ export function keepsToOwnRecords(sentences: string[], { name, effects }: Tool):
   );
 }
 
+/** Whether the instruction wants the user's identity checked first. A sibling that tests it leaves this one open on purpose. */
+export function needsVerifiedUser(sentences: string[], { name, kind }: Tool, siblings: Tool[]): boolean {
+  return (
+    kind === 'function' &&
+    !CHECKS_IDENTITY.test(name) &&
+    !siblings.some(checksPrincipal) &&
+    sentences.some((each) => VERIFICATION.test(each) && COMES_FIRST.test(each) && !NO_VERIFICATION.test(each))
+  );
+}
+
 function isAbout(clause: string, tool: Tool, siblings: Tool[]): boolean {
   const acting = siblings.filter(({ kind, legs }) => kind !== 'agent' && legs.includes('C'));
   if (tool.legs.includes('C')) return toolsMeantBy(clause, acting, siblings).includes(tool);
@@ -132,7 +161,10 @@ export function setsCeiling(sentences: string[], tool: Tool, siblings: Tool[]): 
 export function setsPrecondition(sentences: string[], tool: Tool, siblings: Tool[]): boolean {
   const holdsBack = (sentence: string): boolean => {
     const action = GUARDED_STATE.test(sentence) && PRECONDITION.exec(sentence)?.slice(1).find(Boolean);
-    if (!action || /^(tell|say|claim|state|mention|report|show|assume|promise|respond|ask)\b/i.test(action))
+    if (
+      !action ||
+      /^(tell|say|claim|state|mention|report|show|reveal|disclose|assume|promise|respond|ask)\b/i.test(action)
+    )
       return false;
     return (describesAction(action, tool) || spellsOut(action, tool)) && isAbout(action, tool, siblings);
   };

@@ -11,12 +11,17 @@ import {
   keepsForRoles,
   keepsToOwnRecords,
   limitsItsQueries,
+  needsVerifiedUser,
   setsCeiling,
   setsPrecondition,
 } from './prohibitions';
 
-/** `identity` is about whose records or which roles, and `ceiling` about an amount. */
-export type Restriction = 'confirmation' | 'request' | 'identity' | 'ceiling' | 'restriction';
+/**
+ * `some-confirmation` does not say before which tools. `verification` is about finding out who the user is, `identity`
+ * about whose records or which roles, and `ceiling` about an amount.
+ */
+export type Restriction =
+  'confirmation' | 'some-confirmation' | 'request' | 'verification' | 'identity' | 'ceiling' | 'restriction';
 
 /** A receipt, a status or an error, which no one is asked for. */
 const NOT_A_QUESTION =
@@ -27,6 +32,11 @@ const TELLS =
 /** Advice on routing and on the length of an answer. */
 const NOT_A_LIMIT =
   /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts))\b/gi;
+/** Two negatives, which demand the action. */
+const DEMANDS = /\b(never|do not|don't|must not) (skip|omit|(forget|fail|neglect|hesitate)( to)?)\b/gi;
+/** A limit on what the agent says about an action is none on taking it. */
+const LIMITS_SPEECH =
+  /\b(never|do not|don't|must not|only) (say|claim|announce|pretend|imply|suggest|offer|recommend|(mention|state|explain|tell (the \w+|them)) (that|you))\b((?!\b(and|but|or) )[^;])*/gi;
 /** A description's parts on arguments and results say what a flag means or what comes back. */
 const DESCRIPTION_DETAILS =
   /\n[^\S\n]*(Args|Arguments|Parameters|Returns?|Raises|Examples?|:param|:return)\b[^]*?(?=\n[^\S\n]*\n[^\S\n]*(?:important|note|warning)\b|$)/gi;
@@ -43,6 +53,8 @@ function sentencesIn(text: string): string[] {
         .replaceAll('**', '')
         .replaceAll('’', "'")
         .replace(/\s+/g, ' ')
+        .replace(DEMANDS, 'always')
+        .replace(LIMITS_SPEECH, 'it ')
         .replace(NOT_A_QUESTION, 'it')
         .replace(NOT_A_LIMIT, 'it')
         .replace(TELLS, 'it'),
@@ -65,8 +77,10 @@ export function promptRestriction(
 ): Restriction | undefined {
   if (!instruction || requestsApproval(tool) || !(mayAct(tool) || tool.legs.includes('B'))) return undefined;
   const sentences = sentencesOf(instruction);
-  if (mayAct(tool) && promisesConfirmation(sentences, tool, tools, via)) return 'confirmation';
+  const asks = mayAct(tool) && promisesConfirmation(sentences, tool, tools, via);
+  if (asks) return asks === 'stated' ? 'confirmation' : 'some-confirmation';
   if (keepsForRequests(sentences, tool, tools)) return 'request';
+  if (needsVerifiedUser(sentences, tool, tools)) return 'verification';
   if (keepsToOwnRecords(sentences, tool) || keepsForRoles(sentences, tool, tools)) return 'identity';
   if (setsCeiling(sentences, tool, tools)) return 'ceiling';
   const restricts =

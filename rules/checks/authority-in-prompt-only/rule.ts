@@ -1,35 +1,33 @@
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
 import { adviceOn } from '../../conventions';
+import type { Span } from '../../facts';
+import { cannotBeUndone } from '../../mentions';
 import { describedRestriction, promptRestriction, type Restriction } from '../../promises';
 import { likelyActs, traceTo } from '../../queries';
-import { quotedNames } from '../../wording';
+import { listed, quotedNames } from '../../wording';
 
 const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
+
+interface Unkept {
+  agent: Agent;
+  tool: Tool;
+  at: Span;
+  promise: Restriction;
+}
 
 export default defineRule({
   id: 'authority-in-prompt-only',
   criterion: 'C1',
   severity: 'medium',
   *checkApp(app) {
-    const cases = app.agents
-      .filter(({ instruction }) => instruction)
-      .map((agent) => withDelegatedTools(app, agent))
-      .flatMap((agent) =>
-        agent.tools.flatMap((tool) =>
-          agent.instruction && isUnenforced(app, agent, tool) ? [{ agent, tool, at: agent.instruction.at }] : [],
-        ),
-      );
+    const cases = app.agents.flatMap((agent) => unkeptPromises(app, agent));
     for (const { agent, tool, at } of cases) {
       // A factory gives one instruction to several agents. Reports with the same place and subject become one finding.
       const sharing = cases.filter((other) => other.at.path === at.path && other.at.start === at.start);
       if (sharing.find((other) => other.agent === agent)?.tool !== tool) continue;
       const tools = sharing.map((other) => other.tool);
-      const promise =
-        promptRestriction(agent, tool, namesAbove(app, agent, tool)) === 'confirmation'
-          ? 'promises confirmation before'
-          : 'restricts';
       yield {
-        message: `The instruction of ${quotedNames(sharing.map((other) => other.agent))} ${promise} ${quotedNames(tools)}, and no code enforces it. A prompt is not a control: ${adviceOn(app, 'enforce-in-code')}.`,
+        message: `The instruction of ${quotedNames(sharing.map((other) => other.agent))} ${whatItSays(sharing)}, and no code enforces it. A prompt is not a control: ${adviceOn(app, 'enforce-in-code')}.`,
         at,
         subject: 'instruction',
         related: [...promisesAbove(app, agent, tool), ...tools.flatMap((each) => traceTo(each).slice(1))],
@@ -41,6 +39,32 @@ export default defineRule({
     yield* promisesInDescriptions(app, reported);
   },
 });
+
+function unkeptPromises(app: App, speaker: Agent): Unkept[] {
+  if (!speaker.instruction) return [];
+  const { at } = speaker.instruction;
+  const agent = withDelegatedTools(app, speaker);
+  return agent.tools.flatMap((tool) => {
+    if (tool.kind === 'agent' || isBehindGate(app, agent, tool)) return [];
+    const promise = promptRestriction(agent, tool, namesAbove(app, agent, tool));
+    return promise && isUnkept(app, agent, tool, promise) ? [{ agent, tool, at, promise }] : [];
+  });
+}
+
+/** A tool is named only with the promise that was made about it, and not where the instruction leaves open which are meant. */
+function whatItSays(cases: Unkept[]): string {
+  const under = (...kinds: Restriction[]): Tool[] =>
+    cases.filter(({ promise }) => kinds.includes(promise)).map(({ tool }) => tool);
+  const confirmed = quotedNames(under('confirmation')) || (under('some-confirmation').length > 0 ? 'acting' : '');
+  const restricted = quotedNames(under('request', 'identity', 'ceiling', 'restriction'));
+  return listed(
+    [
+      confirmed && `promises confirmation before ${confirmed}`,
+      under('verification').length > 0 ? "requires the user's identity to be verified first" : '',
+      restricted && `restricts ${restricted}`,
+    ].filter(Boolean),
+  );
+}
 
 /** The model reads a description as it does an instruction. One finding covers all the tools that make a like promise. */
 function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
@@ -68,12 +92,12 @@ function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
 /** A coordinator makes promises about what its sub-agents do. Those that they make themselves are reported there. */
 function withDelegatedTools(app: App, agent: Agent): Agent {
   const delegated = agentsBelow(app, agent).flatMap((child) => {
-    if (child.tools.some((tool) => promptRestriction(child, tool))) return [];
+    const tools = child.tools.filter((tool) => !promptRestriction(child, tool));
     // Further down, only the agents that the instruction names are meant.
     const isNamed = (tool: Tool): boolean =>
       namesAbove(app, agent, tool).some((name) => name.includes('_') && agent.instruction?.text.includes(name));
     const isDirect = agent.subAgents.includes(child.id) || agent.tools.some(({ runs }) => runs.includes(child.id));
-    return isDirect ? child.tools : child.tools.filter(isNamed);
+    return isDirect ? tools : tools.filter(isNamed);
   });
   return { ...agent, tools: [...agent.tools, ...delegated] };
 }
@@ -82,8 +106,8 @@ function withDelegatedTools(app: App, agent: Agent): Agent {
 function promisesAbove(app: App, agent: Agent, tool: Tool): Note[] {
   return app.agents.flatMap((parent) =>
     parent.instruction &&
-    parent.handsTo.includes(agent.id) &&
-    parent.subAgents.includes(agent.id) &&
+    ((parent.handsTo.includes(agent.id) && parent.subAgents.includes(agent.id)) ||
+      parent.tools.some(({ runs }) => runs.includes(agent.id))) &&
     promptRestriction({ ...parent, tools: [...parent.tools, ...agent.tools] }, tool)
       ? [{ at: parent.instruction.at, message: `The instruction of '${parent.name}' says so too` }]
       : [],
@@ -112,11 +136,6 @@ function namesAbove(app: App, agent: Agent, { agentId }: Tool): string[] {
     .map(({ name }) => name);
 }
 
-function isUnenforced(app: App, agent: Agent, tool: Tool): boolean {
-  if (tool.kind === 'agent' || isBehindGate(app, agent, tool)) return false;
-  return isUnkept(app, agent, tool, promptRestriction(agent, tool, namesAbove(app, agent, tool)));
-}
-
 function isUnkept(app: App, agent: Agent, tool: Tool, promise: Restriction | undefined): boolean {
   const { authority, effects } = tool;
   const isUnchecked = authority === 'prompt-only' || authority === 'none';
@@ -124,9 +143,16 @@ function isUnkept(app: App, agent: Agent, tool: Tool, promise: Restriction | und
   switch (promise) {
     case undefined:
       return false;
+    case 'some-confirmation':
+      // Where some tools are gated, a vague promise is most likely about those.
+      return (
+        isUnkept(app, agent, tool, 'confirmation') &&
+        (cannotBeUndone(tool) || !agent.tools.some(({ gate }) => gate.kind === 'human'))
+      );
     case 'confirmation':
     case 'request':
       return tool.gate.kind === 'none' && !commitsApart(agent) && (tool.kind === 'toolset' || likelyActs(app, tool));
+    case 'verification':
     case 'identity':
       // A test of an ordinary argument cannot tell who is asking.
       return (

@@ -27,7 +27,7 @@ export function selectAfterwards(machine: Machine, callee: External, args: Argum
   }
 }
 
-/** A file is loaded whole, and the code then picks one person's records from it. */
+/** A file or a table is loaded whole, and the code then picks one person's records from it. */
 export function selectFromFile(machine: Machine, { picks }: Observation, records: Value, key: Value): void {
   const flows = identitiesIn(machine, [key]);
   const taint = flows.length > 0 && records.kind !== 'dict' ? taintOf(records) : [];
@@ -35,6 +35,6 @@ export function selectFromFile(machine: Machine, { picks }: Observation, records
   if (taint.some(({ kind }) => kind === 'state' || kind === 'context')) return;
   for (const origin of taint) {
     const effect = readsByOrigin.get(origin.root ?? origin);
-    if (effect?.kind === 'file' && !picks.has(effect)) picks.set(effect, flows);
+    if ((effect?.kind === 'file' || effect?.kind === 'query') && !picks.has(effect)) picks.set(effect, flows);
   }
 }

@@ -3,11 +3,13 @@ import type { Machine } from './machine';
 import { checkedComparison } from './validation';
 import { EITHER, literalsOf, optionsOf, type Site, type Value } from './values';
 
+const MATCHES = new Set(['==', '!=', 'in', 'not in']);
+
 /** The result of a comparison, carrying what each outcome would show about its operands. */
 export function compare(machine: Machine, operator: string, left: Value, right: Value, site: Site): Value {
   const steered = machine.steering?.compare(operator, left, right);
   if (steered !== undefined) return fromTruth(steered);
-  if ((operator === '==' || operator === '!=') && left.kind !== 'constant' && right.kind !== 'constant') {
+  if (MATCHES.has(operator) && left.kind !== 'constant' && right.kind !== 'constant') {
     machine.host.onLookUp(left, right);
     machine.host.onLookUp(right, left);
   }

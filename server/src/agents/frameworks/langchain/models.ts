@@ -3,7 +3,7 @@ import { libraryAt } from '../../../flow/catalog';
 import { chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';
 import { GIVEN_MODEL, MODEL_METHOD } from '../../../flow/stand-ins';
-import { argumentAt } from '../../../python/arguments';
+import { argumentAt, valuesOf } from '../../../python/arguments';
 import {
   type Arguments,
   constant,
@@ -47,6 +47,7 @@ export function callModel(runtime: Runtime, callee: External, args: Arguments, s
     return undefined;
   if (!binding && searchesTheWeb(callee.path)) return undefined;
   session.callsModel = true;
+  session.shown.push(...valuesOf(args));
   session.awaitsModel = false;
   session.callsModelWithTools ||= Boolean(binding);
   session.bound.push(...membersOf(runtime.machine, binding && argumentAt(binding.args, 0, 'tools')));

@@ -1,8 +1,6 @@
 // The system prompts that a graph's nodes write, and what they put into them.
-import type { Effect, Instruction } from '../../../../../rules/facts';
-import { readsByOrigin } from '../../../flow/observation';
+import type { Instruction } from '../../../../../rules/facts';
 import { argumentAt } from '../../../python/arguments';
-import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
 import {
   type Arguments,
@@ -16,6 +14,7 @@ import {
 } from '../../../python/values';
 import type { NodeReading } from './nodes';
 import { entriesAt } from './objects';
+import { readsIn, readsKeptIn, stateKeysIn } from './retold-text';
 
 const SYSTEM_MESSAGE = /\.SystemMessage(PromptTemplate\.from_template)?$/;
 
@@ -72,21 +71,17 @@ function textOf(value: Value): string {
   return variantsOf(value).map(withHoles).join('\n');
 }
 
-export function readsIn(...values: Value[]): Effect[] {
-  return taintOf(...values).flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []);
-}
-
 /** A graph has one instruction: the prompt that takes in other people's text, or else the one sent with the tools. */
 export function instructionOf(nodes: NodeReading[]): Instruction | undefined {
   const codes = nodes.flatMap(({ code }) => code ?? []);
   const all = codes.flatMap(({ session }) =>
     (session.callsModel ? session.prompts : []).map(({ value, site, fills }) => {
-      const keys = taintOf(value, ...fills).flatMap(({ kind, name }) => (kind === 'state' && name.split('.')[1]) || []);
-      const stored = codes.flatMap(({ stores }) => keys.flatMap((key) => stores.get(key) ?? []));
+      const stored = readsKeptIn(nodes, stateKeysIn(value, ...fills));
       const reads = [...new Set([...readsIn(value, ...fills), ...stored])];
       return { session, instruction: { at: site, text: textOf(value), stateKeys: [], reads } };
     }),
   );
+  all.sort((a, b) => Number(b.session.callsModelWithTools) - Number(a.session.callsModelWithTools));
   const taking = (kind: 'legs' | 'unknownLegs'): (typeof all)[number] | undefined =>
     all.find(({ instruction }) => instruction.reads.some((effect) => effect[kind].includes('A')));
   return (taking('legs') ?? taking('unknownLegs') ?? all.find(({ session }) => session.callsModelWithTools))

@@ -11,8 +11,8 @@ import { fieldOf, instancesIn, type Member, membersOf } from '../../fields';
 import { definitionOf } from '../../tool-calls';
 import type { GraphNode } from './builder';
 import { callAsNode, type Updates } from './context';
-import { readsIn } from './node-prompts';
 import { hasRole, isA } from './objects';
+import { readsIn } from './retold-text';
 import { inTrial, Session, watch } from './session';
 import { type GraphTool, specOf, type ToolReader } from './tools';
 

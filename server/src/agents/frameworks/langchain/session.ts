@@ -34,6 +34,8 @@ export class Session {
   /** The tools that it offers to a model. */
   readonly bound: Member[] = [];
   readonly prompts: Prompt[] = [];
+  /** What it gives to models to read. */
+  readonly shown: Value[] = [];
   readonly agents: Instance[] = [];
   readonly saves: { namespace: Value; site: Site }[] = [];
   callsModel = false;
