@@ -62,7 +62,8 @@ const ACTIONS: Action[] = [
   },
   {
     said: /\bcancel(s|l?ing|l?ations?)?\b/i,
-    translated: /\b(cancel[ae]r|annul|stornier|batal|membatalkan|iptal)|h[uủ][yỷ]\s|取消|キャンセル|취소|отмен|ยกเลิก/i,
+    translated:
+      /\b(cancel[ae]r|annul|stornier|batal|membatalkan|iptal)|İptal|h[uủ][yỷ]\s|取消|キャンセル|취소|отмен|ยกเลิก/i,
     done: /\bcancels?\b/,
     lasts: true,
   },

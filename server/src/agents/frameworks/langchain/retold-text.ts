@@ -20,8 +20,12 @@ export function readsIn(...values: Value[]): Effect[] {
   return taintOf(...values).flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []);
 }
 
+/** A node that is read a second time gets what a model wrote as that model's choice, under the key's name. */
 export function stateKeysIn(...values: Value[]): string[] {
-  return taintOf(...values).flatMap(({ kind, name }) => (kind === 'state' && name.split('.')[1]) || []);
+  return taintOf(...values).flatMap(({ kind, name }) => {
+    const [first, second] = name.split('.');
+    return (kind === 'state' ? second : kind === 'model' && first) || [];
+  });
 }
 
 /** A model's reply can repeat whatever it was shown, so this follows the keys back from node to node. */
