@@ -69,6 +69,8 @@ export interface Effect {
   rights?: 'ambient' | 'credential';
   /** It is the app's own code or a hook that makes it, so no gate on a tool closes it. */
   sendsReply?: boolean;
+  /** The app's own code makes it, and its flows start at the agent's reply. */
+  followsReply?: 'unasked' | 'after-asking';
   /** It is leg C only because the model chooses where the request goes. */
   chosenHost?: boolean;
   /** The model chooses the start of a file's path, not only a name in the developer's folder. */
@@ -323,6 +325,8 @@ export interface RuleOfTwo {
   legs: Record<Leg, LegEvidence[]>;
   /** Tools with leg C that can run without a person. */
   openPaths: Tool[];
+  /** What the app's own code does as the agent's reply tells it to. */
+  replySinks: Effect[];
   summary: string;
   advice?: string;
 }

@@ -49,3 +49,28 @@ export function onSink({ tool, effect }: Reach, message: string, severityIfGated
     severity: asksAPerson(tool.gate.kind) ? severityIfGated : undefined,
   };
 }
+
+/** Findings where the app's own code hands the agent's reply to a kind of sink. `harm` is a clause about the reply. */
+export function onReply(
+  app: App,
+  sink: Sink,
+  harm: string,
+  advice: string,
+  checked: 'unchecked' | 'weakly' | 'either' = 'unchecked',
+): Report[] {
+  return app.ruleOfTwo.replySinks.flatMap(({ flows = [], at, trace, followsReply }): Report[] => {
+    const own = flows.filter((flow) => flow.sink === sink);
+    const found = own.every(({ weakCheck }) => weakCheck) ? 'weakly' : 'unchecked';
+    if (own.length === 0 || (checked !== found && checked !== 'either')) return [];
+    const severity = followsReply === 'after-asking' ? 'medium' : undefined;
+    return [
+      {
+        message: `The model writes the agent's reply, and ${harm}. ${advice}`,
+        at,
+        subject: 'reply',
+        related: trace,
+        severity,
+      },
+    ];
+  });
+}

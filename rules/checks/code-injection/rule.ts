@@ -1,11 +1,18 @@
 import { defineRule } from '../../api';
-import { onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'code-injection',
   criterion: 'C4',
   severity: 'critical',
   *checkApp(app) {
+    yield* onReply(
+      app,
+      'code',
+      'the app runs it as code inside its own process',
+      'Parse it as data, or run it in a sandbox.',
+      'either',
+    );
     // No deny-list holds against code, so a weak check changes nothing here.
     for (const reach of [...reaches(app, 'code'), ...reaches(app, 'code', 'weakly')].filter(
       ({ tool }) => tool.kind !== 'executor',

@@ -1,11 +1,17 @@
 import { defineRule } from '../../api';
-import { onSink, reaches, worstPerSource } from '../../flow-rules';
+import { onReply, onSink, reaches, worstPerSource } from '../../flow-rules';
 
 export default defineRule({
   id: 'path-traversal',
   criterion: 'C3',
   severity: 'high',
   *checkApp(app) {
+    yield* onReply(
+      app,
+      'path',
+      'the app builds this path from it',
+      'Resolve the path and check that it stays in a folder.',
+    );
     for (const reach of worstPerSource(reaches(app, 'path'))) {
       yield {
         ...onSink(

@@ -1,11 +1,17 @@
 import { defineRule } from '../../api';
-import { onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'sql-injection',
   criterion: 'C3',
   severity: 'high',
   *checkApp(app) {
+    yield* onReply(
+      app,
+      'sql',
+      "the app puts it in this query's text",
+      'Have the agent return values, and bind them as parameters of fixed queries.',
+    );
     for (const reach of reaches(app, 'sql')) {
       if (reach.effect.kind !== 'query') {
         const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which becomes part of this search's text and can undo its other conditions. Check it against a pattern or an allow-list.`;

@@ -1,11 +1,17 @@
 import { defineRule } from '../../api';
-import { onSink, type Reach, reaches } from '../../flow-rules';
+import { onReply, onSink, type Reach, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'ssrf',
   criterion: 'C3',
   severity: 'high',
   *checkApp(app) {
+    yield* onReply(
+      app,
+      'host',
+      'the app takes the host of this request from it, internal ones included',
+      'Check the host against an allow-list.',
+    );
     const all = reaches(app, 'host');
     for (const reach of all) {
       const [first, ...repeats] = all.filter((other) => isRepeat(reach, other));

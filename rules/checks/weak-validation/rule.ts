@@ -1,5 +1,5 @@
 import { defineRule, type Sink } from '../../api';
-import { onSink, reaches, worstPerSource } from '../../flow-rules';
+import { onReply, onSink, type Reach, reaches, worstPerSource } from '../../flow-rules';
 
 const REMEDIES: Partial<Record<Sink, string>> = {
   shell: 'Run a fixed program with an argument list.',
@@ -14,7 +14,12 @@ export default defineRule({
   severity: 'medium',
   *checkApp(app) {
     for (const [sink, remedy] of Object.entries(REMEDIES) as [Sink, string][]) {
-      for (const reach of worstPerSource(reaches(app, sink, 'weakly'))) {
+      yield* onReply(app, sink, "the app's only check before it uses it here can be evaded", remedy, 'weakly');
+      const unchecked = reaches(app, sink);
+      const guarded = reaches(app, sink, 'weakly').filter(
+        (reach) => !unchecked.some((other) => bypasses(other, reach)),
+      );
+      for (const reach of worstPerSource(guarded)) {
         const check = reach.flows[0]?.weakCheck;
         if (!check) continue;
         const report = onSink(
@@ -27,3 +32,8 @@ export default defineRule({
     }
   },
 });
+
+/** The same values get to such a sink whatever the test says, so it picks a route and rejects nothing. */
+function bypasses(unchecked: Reach, { tool, flows }: Reach): boolean {
+  return unchecked.tool === tool && flows.every(({ source }) => unchecked.flows.some((flow) => flow.source === source));
+}

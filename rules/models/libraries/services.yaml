@@ -48,7 +48,8 @@
   rights: credential
   service: { reads: [A, B] }
   calls:
-    - { methods: [messages.create, calls.create, send, 'send_*', reply, 'reply_*', DiscordWebhook.execute], does: sends messages, legs: [C], irreversible: true }
+    - { methods: [messages.create, calls.create], does: sends messages, legs: [C], irreversible: true, timeoutFrom: [http_client] }
+    - { methods: [send, 'send_*', reply, 'reply_*', DiscordWebhook.execute], does: sends messages, legs: [C], irreversible: true }
     - { methods: [history, fetch_message, get_updates, messages.list], does: reads other people's messages, legs: [A, B] }
     - { methods: [get_channel, fetch_channel, get_guild, fetch_guild, get_role, get_me], does: looks up a chat, legs: [], maybe: [A, B] }
 

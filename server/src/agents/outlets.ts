@@ -16,8 +16,12 @@ const MAY_ASK = /\bif\b.*(\b(input|button)\(|confirm|approv)|\by\/n\b|\byes\/no\
 
 /** `isTalkedTo` says that the run's input varies, so a message to a chat may be just the answer to its sender. */
 export function repliesSent(runtime: Runtime, run: FrameworkCall, isTalkedTo: boolean): Effect[] {
-  return runtime.aftermath.after(run).flatMap(({ effect, holdsReply }) => {
-    if (!mayGoOut(effect)) return [];
+  return runtime.aftermath.after(run).flatMap(({ effect, holdsReply, isSteered }) => {
+    const mayAsk = (): boolean =>
+      [...effect.trace.map(({ at }) => at), effect.at].some((site) => MAY_ASK.test(leadUpTo(runtime, site)));
+    if (isSteered) return [asSteeredOutlet(effect, mayAsk())];
+    const mayBeQuery = holdsReply && effect.kind === 'query' && effect.unknownLegs.includes('C');
+    if (!mayGoOut(effect) && !mayBeQuery) return [];
     const written = textAt(runtime, effect.at);
     const mayBeAnswer =
       isTalkedTo &&
@@ -25,17 +29,26 @@ export function repliesSent(runtime: Runtime, run: FrameworkCall, isTalkedTo: bo
       CHAT.test(`${effect.system} ${effect.target ?? ''}`) &&
       !/mail/.test(effect.system);
     const isShared = SHARED_SYSTEM.test(effect.system) || effect.irreversible === true || ONE_WAY.test(written);
-    const isSure =
-      holdsReply &&
-      isShared &&
-      effect.legs.includes('C') &&
-      !mayBeAnswer &&
-      ![...effect.trace.map(({ at }) => at), effect.at].some((site) => MAY_ASK.test(leadUpTo(runtime, site)));
+    const isSure = holdsReply && isShared && effect.legs.includes('C') && !mayBeAnswer && !mayAsk();
     const does = `${holdsReply ? "takes the agent's reply and" : 'runs the agent and then'} ${effect.does}`;
     if (!isSure) return [asPossibleOutlet(effect, does)];
     const legs = effect.execution ? effect.legs : ['C' as const];
     return [{ ...effect, does, legs, unknownLegs: [], confidence: 'medium' as const, sendsReply: true }];
   });
+}
+
+/** The app does as the reply says. What it reads that way may or may not come back to the model. */
+function asSteeredOutlet(effect: Effect, mayAsk: boolean): Effect {
+  const acts = effect.legs.includes('C') && !mayAsk;
+  const legs = acts ? effect.legs.filter((leg) => leg !== 'A') : [];
+  return {
+    ...effect,
+    does: `takes the agent's reply and ${effect.does}`,
+    legs,
+    unknownLegs: [...effect.legs, ...effect.unknownLegs].filter((leg) => !legs.some((sure) => sure === leg)),
+    sendsReply: [...effect.legs, ...effect.unknownLegs].includes('C'),
+    followsReply: mayAsk ? 'after-asking' : 'unasked',
+  };
 }
 
 /** A hook is the developer's own step, but what it sends out may be what the model wrote. */

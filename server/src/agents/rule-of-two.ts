@@ -66,7 +66,7 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
   const outlets = ambient.filter(({ sendsReply }) => sendsReply);
   const isSent = outlets.some(({ legs }) => legs.includes('C'));
   const isOpenAnywhere = openPaths.length > 0 || isSent;
-  const base = { legs, openPaths };
+  const base = { legs, openPaths, replySinks: given.filter(({ followsReply }) => followsReply) };
 
   if (missing.length === 0 && isOpenAnywhere) {
     return {

@@ -1,15 +1,16 @@
 // What the app's own code goes on to do once it has run an agent.
 import type { Effect } from '../../../rules/facts';
-import { valuesOf } from '../python/arguments';
+import { argumentAt, valuesOf } from '../python/arguments';
 import { truthOf } from '../python/conditions';
 import type { Frame, Machine } from '../python/machine';
-import { hasOrigin } from '../python/taint';
+import { hasOrigin, taintOf } from '../python/taint';
 import {
   type Arguments,
   type External,
   type Instance,
   literalsOf,
   NONE,
+  optionsOf,
   type Origin,
   type Site,
 } from '../python/values';
@@ -17,22 +18,28 @@ import { hostExecution } from './effects/processes';
 import { traceOf } from './libraries';
 import { placeEffect } from './library-call';
 import type { FrameworkCall, Observation } from './observation';
+import { steeredByReply } from './reply-sinks';
 
 export interface LaterCall {
   effect: Effect;
   /** It is seen to be given what an agent said. Otherwise that may be inside a library's object, such as a mail. */
   holdsReply: boolean;
+  /** What this run said shapes its query, command, code, path or host. */
+  isSteered?: boolean;
 }
 
 /** The runner or graph whose reply each origin stands for. */
 export const speakersByOrigin = new WeakMap<Origin, Instance>();
+
+/** The same, where a run is given the agent itself. */
+export const agentsByOrigin = new WeakMap<Origin, Instance>();
 
 const RUNS_TEXT = /^(builtins\.(exec|eval)|os\.(system|popen))$/;
 
 export class Aftermath {
   private readonly calls = new WeakMap<FrameworkCall, LaterCall[]>();
   /** By outermost frame: a module's top level, or a function that nothing calls. */
-  private readonly tasks = new WeakMap<Frame, LaterCall[][]>();
+  private readonly tasks = new WeakMap<Frame, FrameworkCall[]>();
 
   constructor(private readonly machine: Machine) {}
 
@@ -41,18 +48,18 @@ export class Aftermath {
   }
 
   follow(run: FrameworkCall): void {
-    const [task, later] = [this.task, [] as LaterCall[]];
-    const lists = this.tasks.get(task) ?? [];
-    lists.push(later);
-    this.calls.set(run, later);
-    this.tasks.set(task, lists);
+    const { task } = this;
+    const runs = this.tasks.get(task) ?? [];
+    runs.push(run);
+    this.calls.set(run, []);
+    this.tasks.set(task, runs);
   }
 
   /** Takes a library call whose effects have just been recorded. */
   note({ effects }: Observation, callee: External, args: Arguments, site: Site): void {
-    const lists = this.tasks.get(this.task);
-    const values = lists ? valuesOf(args) : [];
-    if (!lists || (values.every((value) => literalsOf(value)) && !hasOrigin(callee, 'output'))) return;
+    const runs = this.tasks.get(this.task);
+    const values = runs ? valuesOf(args) : [];
+    if (!runs || (values.every((value) => literalsOf(value)) && !hasOrigin(callee, 'output'))) return;
     const holdsReply = [callee, ...values].some((value) => hasOrigin(value, 'output'));
     const runsText =
       RUNS_TEXT.test(callee.path) ||
@@ -61,9 +68,14 @@ export class Aftermath {
       runsText && hasOrigin(values[0], 'output')
         ? [placeEffect(hostExecution('runs it on the host', 'inherited'), site)]
         : effects.filter(({ at }) => at.path === site.path && at.start === site.start && at.end === site.end);
-    for (const effect of own) {
-      const call = { effect: { ...effect, trace: traceOf(this.machine) }, holdsReply };
-      for (const later of lists) later.push(call);
+    const steered = holdsReply ? steeredByReply(this.machine, callee, args, site) : [];
+    if (own.length === 0 && steered.length === 0) return;
+    const trace = traceOf(this.machine);
+    const replies = taintOf(callee, ...values).filter(({ kind }) => kind === 'output');
+    for (const run of runs) {
+      const isSteered = steered.length > 0 && replies.some((reply) => mayComeFrom(run, reply));
+      for (const effect of isSteered ? steered : own)
+        this.after(run).push({ effect: { ...effect, trace }, holdsReply, isSteered });
     }
   }
 
@@ -72,4 +84,11 @@ export class Aftermath {
     while (frame.caller && (frame.running ?? frame.caller.running)) frame = frame.caller;
     return frame;
   }
+}
+
+function mayComeFrom({ callee, args }: FrameworkCall, reply: Origin): boolean {
+  const origin = reply.root ?? reply;
+  const speaker = speakersByOrigin.get(origin) ?? agentsByOrigin.get(origin);
+  const given = optionsOf(argumentAt(args, 0, 'starting_agent', 'agent')?.value);
+  return !speaker || speaker === callee.owner || given.includes(speaker);
 }

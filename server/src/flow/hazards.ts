@@ -132,7 +132,9 @@ export function passwordParameterIn(values: Value[]): string | undefined {
     ({ kind, name, tags }) =>
       kind === 'model' &&
       !tags?.length &&
-      /(password|api_key|(access|refresh)_token)$/i.test(name) &&
+      /(password|passwd|passphrase|(api|private|secret|access)_?key|client_secret|mnemonic|seed_phrase|wallet_seed|(access|refresh|auth|api|bot|bearer)_token)$/i.test(
+        name,
+      ) &&
       isSecretName(name),
   )?.name;
 }

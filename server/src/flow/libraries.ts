@@ -61,6 +61,9 @@ const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: Libra
   table: tableEffects,
   mailbox: mailboxEffects,
 };
+/** A reply, error or table that the code builds with an HTTP library, or what is decoded from one. Its `get` sends nothing. */
+const NOT_A_CLIENT =
+  /\.(\w*(Response|Error|Exception|Dict|Proxy|Jar)|(Prepared)?Request|Headers|Cookies|QueryParams|URL|exceptions|json|\w*_to_dict|dict_from_\w+)\./;
 const MAX_REMEMBERED_CALLS = 8;
 
 /** The calls of workspace functions that led to the running one, outermost first. */
@@ -94,7 +97,8 @@ export function callLibrary(
   // The `run` of a thread's subclass is not followed.
   if (callee.owner && callee.path === 'threading.Thread.start') observation.worker = site;
   const model = library && callModelAt(library, callee.path, callee.isResult && PLAIN_METHODS.has(name) ? 2 : 1);
-  if (model) return applyModel(bindCall(machine, observation, library, model, callee, args, site), model, args);
+  if (model && !(model.effect === 'request' && NOT_A_CLIENT.test(callee.path)))
+    return applyModel(bindCall(machine, observation, library, model, callee, args, site), model, args);
 
   selectAfterwards(machine, callee, args);
   const draft = library ? serviceEffect(library, callee, args) : guessServiceEffect(callee, args);

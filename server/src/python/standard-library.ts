@@ -4,6 +4,7 @@ import { addChecks } from './checks';
 import { declaredNames, fillFields } from './classes';
 import { callArgparse } from './command-line';
 import { itemsOf, lookUp, store, update } from './containers';
+import { dataField } from './data-fields';
 import { join, mapOptions } from './join';
 import { callStore, recall } from './library-stores';
 import type { Machine } from './machine';
@@ -45,6 +46,8 @@ function environ(machine: Machine, site: Site): Dict {
 export function externalMember(machine: Machine, object: External, name: string, site: Site): Value {
   const path = `${object.path}.${name}`;
   machine.host.onExternalAttribute(path, site);
+  const plain = dataField(object, name);
+  if (plain) return plain;
   if (path === 'os.environ') return environ(machine, site);
   const setting = object.client?.path === object.path ? object.client.fields.get(name) : undefined;
   if (setting?.value.kind === 'dict') return setting.value;

@@ -4,7 +4,7 @@ import { countWork } from './work';
 const MAX_DEPTH = 5;
 const MAX_KEYS_IN_NAME = 3;
 const SECRET_NAME =
-  /(^|[_.:-])([a-z]{0,20}api_?key|(subscription|service_role|signing|encryption|openai|anthropic|gemini|groq)_key|secret(_key|_access_key)?|token|password|passwd|pwd|pass|private_key|access_key|credentials?_json|pat|jwt|authorization)$/i;
+  /(^|[_.:-])([a-z]{0,20}api_?key|(subscription|service_role|service_account|master|signing|encryption|openai|anthropic|gemini|groq)_key|secret(_key|_access_key)?|token|password|passwd|pwd|pass|private_key|access_key|(credentials?|service_account)_json|mnemonic|passphrase|seed_phrase|wallet_seed|pat|jwt|authorization)$/i;
 const NOT_SECRET =
   /(page|next|max|csrf|sync|continuation|publishable|public|has|is|use|input|output)_?(api_?key|token)$|^(old)?pwd$/i;
 
@@ -137,7 +137,10 @@ export function tagged(taint: Taint, added: readonly string[]): Taint {
 /** A field of a record is an origin of its own, so that checking one does not vouch for another. */
 export function fieldTaint(taint: Taint, key: string): Taint {
   return withoutSecrets(taint).flatMap((origin): Origin[] => {
-    if (!['model', 'state', 'context'].includes(origin.kind) || origin.name.split('.').length > MAX_KEYS_IN_NAME)
+    if (
+      !['model', 'state', 'context', 'output'].includes(origin.kind) ||
+      origin.name.split('.').length > MAX_KEYS_IN_NAME
+    )
       return [origin];
     // A host's name holds no slash, so it is as safe in a path as a base name.
     if (origin.tags?.includes('url'))

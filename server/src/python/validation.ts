@@ -16,7 +16,10 @@ export const PATH_HALVES = ['path-start', 'path-climb'] as const;
 const [PATH_START, PATH_CLIMB] = PATH_HALVES;
 
 function subjects(value: Value): Origin[] {
-  return taintOf(value).filter(({ kind }) => kind === 'model' || kind === 'state');
+  // A test of a run's result as a whole, such as of who spoke last, says nothing about what was said.
+  return taintOf(value).filter(
+    ({ kind, name }) => kind === 'model' || kind === 'state' || (kind === 'output' && name.includes('.')),
+  );
 }
 
 function has(origin: Origin, tag: string): boolean {

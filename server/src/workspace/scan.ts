@@ -12,6 +12,10 @@ const TEST_FOLDER = /^(tests?|unit_?tests)$/;
 const TEST_FILE = /^(test_.*|.*_test|conftest)\.py$/;
 const SHARED_SETTINGS =
   /\/(\.env\.(example|sample|template)|(tools|cloudbuild|application([.-]\w+)?)\.ya?ml|((app|db|database)[_-]?)?(config|settings|secrets)\.(ya?ml|ini|toml)|(\.?mcp[\w.-]*|([\w.-]+[._-])?config|settings|secrets)\.json|(set_?up|install|set_?env|env)[\w-]*\.sh)$/;
+/** An app's own settings, known by their name, their folder or their format. */
+const OWN_SETTINGS =
+  /\/([\w.-]*(config|settings|secrets|credentials|keys)[\w.-]*\.(ya?ml|toml|cfg|conf)|(conf|configs?|settings)\/[\w.-]+\.(ya?ml|toml|cfg|conf)|[\w.-]+\.(ini|properties))$/;
+const NOT_IN_USE = /(example|sample|template|test|pre-commit|tox|mypy|messages)[^/]*$/i;
 const REVIEWED_FILE = /\.(py|ya?ml)$/;
 
 /**
@@ -63,5 +67,15 @@ export function isReviewable(path: string): boolean {
 
 /** A file that sets up whatever runs in or below its folder. */
 export function isSettingsFile(path: string): boolean {
-  return isCredentialFile(path) || isDeploymentFile(path) || SHARED_SETTINGS.test(path);
+  return (
+    isCredentialFile(path) ||
+    isDeploymentFile(path) ||
+    SHARED_SETTINGS.test(path) ||
+    (OWN_SETTINGS.test(path) && !NOT_IN_USE.test(path))
+  );
+}
+
+/** A folder of settings is about the code beside it. */
+export function aboveSettingsFolder(folder: string): string {
+  return folder.replace(/(?<=.)\/(conf|configs?|settings)$/, '');
 }

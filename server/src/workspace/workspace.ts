@@ -19,7 +19,7 @@ import { isInside } from './disk';
 import type { Files } from './files';
 import { neighboursOf } from './neighbourhood';
 import { isPage, mayBePythonPage, pagesByHome, pagesFor } from './pages';
-import { isReviewable, isSettingsFile, scanFolder } from './scan';
+import { aboveSettingsFolder, isReviewable, isSettingsFile, scanFolder } from './scan';
 import { projectScripts } from './side-scripts';
 import { findVersion, type FrameworkVersion } from './versions';
 
@@ -198,7 +198,9 @@ export class Workspace {
       return !source || test(source);
     };
     const settingsFilesFor = (path: string): string[] =>
-      this.index.settingsFiles.filter((file) => isInside(folderSetUpBy(file), path) && isConfirmed(file, onlyLaunches));
+      this.index.settingsFiles.filter(
+        (file) => isInside(aboveSettingsFolder(folderSetUpBy(file)), path) && isConfirmed(file, onlyLaunches),
+      );
     const versionOf = (model: Parameters<typeof findVersion>[2], path: string): FrameworkVersion => {
       const configured = (this.configs.for(path).config.frameworks as Record<string, string | undefined>)[model.id];
       if (configured) return { version: configured, versionSource: 'from the config' };

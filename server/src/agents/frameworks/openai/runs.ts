@@ -1,9 +1,11 @@
 // The calls that start a run, and what each is given.
 import type { App, Hazard, Launch } from '../../../../../rules/facts';
+import { agentsByOrigin } from '../../../flow/aftermath';
 import { frameworkOf } from '../../../flow/catalog';
 import type { FrameworkCall, Observation } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { argumentAt } from '../../../python/arguments';
+import { withDataField } from '../../../python/data-fields';
 import { taintOf } from '../../../python/taint';
 import {
   external,
@@ -26,7 +28,6 @@ const RUN = /\.((Agent)?Runner\.(run|run_sync|run_streamed)|run_demo_loop|Realti
 export const RESULT = 'agents.RunResult';
 
 const originsByAgent = new WeakMap<Instance, Origin>();
-const speakers = new WeakMap<Origin, Instance>();
 
 export function isRun(path: string): boolean {
   return RUN.test(path) && !path.startsWith(`${RESULT}.`) && frameworkOf(path) === SDK;
@@ -54,16 +55,17 @@ export function startRun(runtime: Runtime, run: Call): Value {
   const said = agentsOf(run).map((agent) => {
     const origin = originsByAgent.get(agent) ?? { kind: 'output', name: `agent ${agent.born}` };
     originsByAgent.set(agent, origin);
-    speakers.set(origin, agent);
+    agentsByOrigin.set(origin, agent);
     return origin;
   });
   const heard = taintOf(inputOf(run)).filter(({ kind }) => kind === 'output' || kind === 'read');
-  return { ...external(RESULT), taint: [...new Set([...said, ...heard])] };
+  const result = { ...external(RESULT), taint: [...new Set([...said, ...heard])] };
+  return withDataField(result, { field: 'final_output', getter: 'final_output_as' });
 }
 
 /** The agents whose output is in a value. */
 export function speakersIn(value: Value | undefined): Instance[] {
-  return taintOf(value).flatMap((origin) => speakers.get(origin.root ?? origin) ?? []);
+  return taintOf(value).flatMap((origin) => agentsByOrigin.get(origin.root ?? origin) ?? []);
 }
 
 export function sessionsOf({ args }: Call): Instance[] {

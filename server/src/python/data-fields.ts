@@ -1,0 +1,23 @@
+// A library's object may hold plain data, whose fields can then be checked one by one.
+import { fieldTaint } from './taint';
+import { data, type External, type Value } from './values';
+
+interface Access {
+  field: string;
+  /** A method that gives the same data. */
+  getter: string;
+}
+
+const accessByObject = new WeakMap<External, Access>();
+
+export function withDataField(object: External, access: Access): External {
+  accessByObject.set(object, access);
+  return object;
+}
+
+export function dataField(object: External, name: string): Value | undefined {
+  const access = accessByObject.get(object);
+  if (name !== access?.field && name !== access?.getter) return undefined;
+  const held = data(fieldTaint(object.taint, access.field));
+  return name === access.field ? held : { kind: 'method', receiver: held, name: 'copy' };
+}
