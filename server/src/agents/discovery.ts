@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Runtime } from '../flow/runtime';
 import type { ClassValue, FunctionValue, Value } from '../python/values';
 import type { ClassDef, Expr, FunctionDef, Stmt } from '../syntax/ast';
@@ -24,16 +25,16 @@ export function runUncalledBuilders(runtime: Runtime, linkedFiles: Set<string>, 
     const builders = findBuilders(runtime, frameworkNames).filter(
       ({ definition, value }) => !tried.has(definition) && linkedFiles.has(value.scope.module.path),
     );
-    const called = new Set(
-      builders.flatMap(({ definition, name }) => [...calledNames(definition)].filter((each) => each !== name)),
-    );
     // A unit that is read in part cannot afford the long way down from every caller.
-    const first = runtime.machine.importsOnDemand
+    const { importsOnDemand } = runtime.machine;
+    const callersOf = callersAmong(builders);
+    const first = importsOnDemand
       ? directBuilders(builders, frameworkNames)
-      : builders.filter(({ name }) => !called.has(name));
+      : builders.filter((builder) => callersOf(builder).length === 0);
+    const rest = importsOnDemand ? builders : callersFirst(builders, callersOf);
     // Methods wait for the functions that may make their objects.
     const isMethod = ({ value }: Builder): number => Number(value.kind === 'class');
-    for (const builder of [...first.toSorted((a, b) => isMethod(a) - isMethod(b)), ...builders]) {
+    for (const builder of [...first.toSorted((a, b) => isMethod(a) - isMethod(b)), ...rest]) {
       if (tried.has(builder.definition) || runtime.machine.hasRun.has(builder.definition)) continue;
       tried.add(builder.definition);
       const { path } = builder.value.scope.module;
@@ -55,6 +56,42 @@ interface Builder {
   value: FunctionValue | ClassValue;
 }
 
+/** By name. A method's `Runner.run(...)` is no call of the project's function `run`. */
+function callersAmong(builders: Builder[]): (callee: Builder) => Builder[] {
+  const byName = new Map(builders.map(({ name }): [string, Builder[]] => [name, []]));
+  for (const caller of builders) for (const name of namesCalledBy(caller)) byName.get(name)?.push(caller);
+  return ({ name, value }) =>
+    (byName.get(name) ?? []).filter(
+      (caller) =>
+        caller.name !== name &&
+        (value.kind === 'class' || caller.value.kind === 'function' || !isOnlyMethodCall(caller, name, value)),
+    );
+}
+
+function isOnlyMethodCall({ definition }: Builder, name: string, { scope }: FunctionValue): boolean {
+  const module = posix.basename(scope.module.path, '.py');
+  const names = calledNames(definition);
+  return !names.has(`${name}()`) && !names.has(`${module}.${name}`);
+}
+
+function callersFirst(builders: Builder[], callersOf: (callee: Builder) => Builder[]): Builder[] {
+  const [seen, ordered] = [new Set<Builder>(), [] as Builder[]];
+  const visit = (builder: Builder): void => {
+    if (seen.has(builder)) return;
+    seen.add(builder);
+    callersOf(builder).forEach(visit);
+    ordered.push(builder);
+  };
+  builders.forEach(visit);
+  return ordered;
+}
+
+/** A class method's `cls(...)` calls its constructor. */
+function namesCalledBy({ definition, value }: Builder): Iterable<string> {
+  const names = calledNames(definition);
+  return value.kind === 'class' && names.has('cls()') ? [...names, value.definition.name] : names;
+}
+
 /** Those that name the framework themselves, in the order of its names, which begin with its constructors. */
 function directBuilders(builders: Builder[], frameworkNames: string[]): Builder[] {
   return frameworkNames.flatMap((name) => builders.filter(({ definition }) => calledNames(definition).has(name)));
@@ -72,7 +109,10 @@ function runBlindly(runtime: Runtime, { definition, value }: Builder): void {
   const failure = machine.attempt(() =>
     machine.inFrame({ scope: value.scope }, () => {
       const real = value.kind === 'class' ? runtime.firstInstances.get(value) : undefined;
-      const made: Value = real ?? machine.callBlindly(value, site);
+      // A class method needs no object, and one made blindly would be a second agent.
+      const method = value.kind === 'class' ? value.fields.get(definition.name)?.value : undefined;
+      const isFactory = method?.kind === 'function' && method.binding === 'class';
+      const made: Value = isFactory ? value : (real ?? machine.callBlindly(value, site));
       if (value.kind === 'class' && definition.name !== '__init__')
         machine.callBlindly(machine.attribute(made, definition.name, site), site);
     }),
@@ -97,8 +137,8 @@ function findBuilders(runtime: Runtime, frameworkNames: string[]): Builder[] {
   });
   const aliases = [...runtime.machine.modules.values()].flatMap(({ source }) => aliasesIn(source?.module?.body ?? []));
   const builders = new Set<Builder>();
-  const callsOneOf = ({ definition }: Builder): boolean => {
-    for (const name of calledNames(definition)) if (names.has(name)) return true;
+  const callsOneOf = (candidate: Builder): boolean => {
+    for (const name of namesCalledBy(candidate)) if (names.has(name)) return true;
     return false;
   };
   for (let count = -1; count !== names.size + builders.size;) {
@@ -116,7 +156,7 @@ function findBuilders(runtime: Runtime, frameworkNames: string[]): Builder[] {
 const calledNames = oncePerStatement((definition: Definition): Set<string> => {
   const mentioned = descendants(definition.body).flatMap((node) =>
     node.kind === 'call'
-      ? [className(node.callee), qualifiedName(node.callee), ...keywordNames(node)]
+      ? [className(node.callee), qualifiedName(node.callee), bareCall(node.callee), ...keywordNames(node)]
       : node.kind === 'from-import'
         ? node.names.map(({ name }) => name)
         : node.kind === 'dict'
@@ -134,6 +174,10 @@ function keywordNames({ callee, args }: Extract<Expr, { kind: 'call' }>): string
 /** Without the type arguments of a generic class, as in `Agent[Context]`. */
 function className(node: Expr): string | undefined {
   return lastName(node.kind === 'subscript' ? node.object : node);
+}
+
+function bareCall(callee: Expr): string | undefined {
+  return callee.kind === 'name' ? `${lastName(callee) ?? ''}()` : undefined;
 }
 
 /** `Runner.run` says more than `run` does. */
