@@ -1,9 +1,18 @@
-import { defineRule } from '../../api';
+import { type Agent, type App, defineRule, type Tool } from '../../api';
 import { likelyActs, powersGained, surestReader, traceTo } from '../../queries';
 import { quotedNames } from '../../wording';
 
 /** Such a tool may pass on only a figure from what it reads, so another reader is the better witness. */
 const COMPUTES = /availab|free_?(slot|time|busy)|(^|_)(count|exists|stats|conflicts?)(_|$)/i;
+
+/** A way for untrusted text to reach an agent. */
+interface Inlet {
+  name: string;
+  tool: Tool;
+  isSure: boolean;
+  /** The agents that fetch the text. Handing it back to them gains nothing. */
+  through: string[];
+}
 
 export default defineRule({
   id: 'delegation-widens-authority',
@@ -11,34 +20,66 @@ export default defineRule({
   severity: 'medium',
   *checkApp(app) {
     for (const agent of app.agents) {
-      const own = agent.tools.filter(({ kind }) => kind !== 'agent');
-      // A search wrapped in an agent hands its text back as any other tool does.
-      const wrapped = agent.tools.filter(
-        ({ kind, legs, runs }) =>
-          kind === 'agent' &&
-          !legs.includes('C') &&
-          surestReader(app.tools.filter(({ agentId }) => runs.includes(agentId))),
-      );
-      const sure = surestReader(own.filter(({ name }) => !COMPUTES.test(name))) ?? surestReader(own) ?? wrapped[0];
-      const reader = sure ?? own.find(({ legs }) => legs.includes('A'));
-      const isCoveredElsewhere = agent.unenforcedLimits.some(
-        ({ agents }) => powersGained(app, agent, agents).length > 0,
-      );
-      const receivers = agent.transfersAreGuarded ? (agent.handsPastGuardsTo ?? []) : agent.handsTo;
-      const acting = powersGained(app, agent, receivers).filter(({ legs }) => legs.includes('C'));
-      const likely = acting.filter((tool) => likelyActs(app, tool));
-      const gained = likely.length > 0 ? likely : acting;
-      if (!reader || gained.length === 0 || isCoveredElsewhere) continue;
-      const holders = app.agents.filter(({ id }) => gained.some(({ agentId }) => agentId === id));
+      if (agent.unenforcedLimits.some(({ agents }) => powersGained(app, agent, agents).length > 0)) continue;
+      const widening = inletsOf(app, agent)
+        .map((inlet) => ({ inlet, gained: gainedBeyond(app, agent, inlet.through) }))
+        .find(({ gained }) => gained.length > 0);
+      if (!widening) continue;
+      const { inlet, gained } = widening;
+      const holders = app.agents
+        .filter(({ id }) => gained.some(({ agentId }) => agentId === id))
+        // Agents that the code leaves unnamed are known by the tools that run them.
+        .map(
+          (holder) =>
+            (holder.name === agent.name && agent.tools.find(({ runs }) => runs.includes(holder.id))) || holder,
+        );
       yield {
-        message: `'${agent.name}' reads untrusted input with '${reader.name}' and can delegate to ${quotedNames(holders)}, where nothing gates ${quotedNames(gained)}. Gate those tools, or keep it from delegating there.`,
+        message: `'${agent.name}' reads untrusted input with '${inlet.name}' and can delegate to ${quotedNames(holders)}, where nothing gates ${quotedNames(gained)}. Gate those tools, or keep it from delegating there.`,
         at: agent.at,
         subject: agent.name,
-        related: [reader, ...gained.slice(0, 5)].flatMap((tool) => traceTo(tool).slice(1)),
-        confidence: sure && likely.length > 0 ? undefined : 'low',
-        tool: reader,
+        related: [inlet.tool, ...gained.slice(0, 5)].flatMap((tool) => traceTo(tool).slice(1)),
+        confidence: inlet.isSure && gained.some((tool) => likelyActs(app, tool)) ? undefined : 'low',
+        tool: inlet.tool,
         fixes: ['narrow-delegation', 'enforce-rule-of-two'],
       };
     }
   },
 });
+
+/** The plainest first. An agent that another runs hands its text back as any tool does. */
+function inletsOf(app: App, agent: Agent): Inlet[] {
+  const own = agent.tools.filter(({ kind }) => kind !== 'agent');
+  const sure = surestReader(own.filter(({ name }) => !COMPUTES.test(name))) ?? surestReader(own);
+  if (sure) return [{ name: sure.name, tool: sure, isSure: true, through: [] }];
+  const readerAmong = (ids: string[]): Tool | undefined =>
+    surestReader(app.tools.filter(({ agentId }) => ids.includes(agentId)));
+  const wrapped = agent.tools
+    .filter(({ runs }) => readerAmong(runs))
+    .map((tool) => ({ name: tool.name, tool, isSure: true, through: tool.runs }));
+  const doubtful = own
+    .filter(({ legs }) => legs.includes('A'))
+    .map((tool) => ({ name: tool.name, tool, isSure: false, through: tool.runs }));
+  const acts = ({ through }: Inlet): number =>
+    Number(app.tools.some(({ agentId, legs }) => through.includes(agentId) && legs.includes('C')));
+  return [...wrapped.sort((a, b) => acts(a) - acts(b)), ...doubtful];
+}
+
+/** The acting tools of those that it hands to, or failing that, of the agents that those run in turn. */
+function gainedBeyond(app: App, agent: Agent, excluded: string[]): Tool[] {
+  const receivers = receiversOf(agent).filter((id) => !excluded.includes(id));
+  const below = new Set(receivers.filter((id) => agent.subAgents.includes(id)));
+  for (const id of below) {
+    const child = app.agents.find((each) => each.id === id);
+    const open = child?.subAgents.filter((each) => !child.transfersAreGuarded || receiversOf(child).includes(each));
+    for (const each of open ?? []) if (each !== agent.id && !excluded.includes(each)) below.add(each);
+  }
+  const [near = [], far = []] = [receivers, [...below]].map((ids) =>
+    powersGained(app, agent, ids).filter(({ legs, runs }) => legs.includes('C') && runs.length === 0),
+  );
+  const likely = [near, far].map((tools) => tools.filter((tool) => likelyActs(app, tool)));
+  return [...likely, near].find(({ length }) => length > 0) ?? [];
+}
+
+function receiversOf({ transfersAreGuarded, handsPastGuardsTo = [], handsTo }: Agent): string[] {
+  return transfersAreGuarded ? handsPastGuardsTo : handsTo;
+}
