@@ -62,6 +62,8 @@ export interface Rule {
   id: string;
   criterion: CriterionId | 'none';
   severity: Severity;
+  /** On a tool server, what it reports depends on whether the server's host asks first. */
+  concernsTheHost?: boolean;
   checkApp?(app: App): Iterable<Report>;
   /** `app` is absent for a server that loads its agents by folder. */
   checkHazard?(hazard: Hazard, app?: App): Iterable<Report>;

@@ -7,6 +7,7 @@ export default defineRule({
   id: 'confirmation-off',
   criterion: 'C2',
   severity: 'high',
+  concernsTheHost: true,
   *checkApp(app) {
     for (const tool of actingTools(app)) {
       if (!tool.hookable || tool.gate.kind !== 'none' || selfApproval(tool, app.tools)) continue;
@@ -45,7 +46,7 @@ export default defineRule({
 /** The code does not settle that it writes, so the tool has no leg C. */
 function evadableWrite({ effects }: Tool): Effect | undefined {
   const effect = effects.find(({ writesIfEvaded }) => writesIfEvaded);
-  const does = "runs the model's SQL behind a check that a write can evade";
+  const does = "runs the model's query behind a check that a write can evade";
   return effect && { ...effect, does, confidence: 'medium' };
 }
 

@@ -9,7 +9,7 @@ interface Claim {
   severity: Report['severity'];
 }
 
-const DESTROYS = /\b(delet|remov|drop|truncat|terminat|destroy)|\bany (command|SQL|Python|code)/i;
+const DESTROYS = /\b(delet|remov|drop|truncat|terminat|destroy)|\bany (command|SQL|Cypher|Python|code)/i;
 
 /** The worst comes first, and a tool is reported for one only. */
 const CLAIMS: Claim[] = [

@@ -6,6 +6,7 @@ export default defineRule({
   id: 'rule-of-two',
   criterion: 'C5',
   severity: 'critical',
+  concernsTheHost: true,
   *checkApp({ entry, ruleOfTwo, server }) {
     if (ruleOfTwo.verdict !== 'violated') return;
     const path = LEGS.flatMap((leg) => ruleOfTwo.legs[leg].slice(0, 1).map((evidence) => ({ leg, evidence })));

@@ -7,6 +7,7 @@ import type { Source, Sources } from '../syntax/source';
 import { type Configs, isExcluded } from '../workspace/config';
 import type { UnitResult } from '../workspace/workspace';
 import { checkApp, checkFrameworkClass, checkHazard, compareSpans, compareText, type Finding } from './findings';
+import { withoutRepeatsOnServers } from './hosted-servers';
 import { compareFindings, mergeFindings } from './merge';
 import { applySuppressions, checkDirective, type Suppression } from './suppression';
 
@@ -109,7 +110,7 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
   return {
     apps,
     findings: [
-      ...kept.filter(concernsScope),
+      ...withoutRepeatsOnServers(kept.filter(concernsScope), apps),
       ...mergeFindings(
         housekeeping.flatMap(({ findings }) => findings),
         sources,

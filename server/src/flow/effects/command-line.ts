@@ -7,6 +7,8 @@ export interface Word {
   text: string;
   holes: Value[];
   parts: Part[];
+  /** It stands for any number of words, as the pieces of a split string do. */
+  repeated?: boolean;
 }
 
 export interface Command {
@@ -27,10 +29,10 @@ export function commandsIn(machine: Machine, command: Value, viaShell: boolean, 
         .flatMap((parts) => splitLine(parts, viaShell))
         .flatMap(unwrap);
     let lines: Word[][] = [[]];
-    for (const { value } of itemsOf(machine, option, site)) {
+    for (const { value, repeated } of itemsOf(machine, option, site)) {
       const variants = variantsOf(value);
       const choices = lines.length * variants.length <= MAX_ALTERNATIVES && variants.length > 0 ? variants : [[value]];
-      lines = lines.flatMap((line) => choices.map((parts) => [...line, word(parts)]));
+      lines = lines.flatMap((line) => choices.map((parts) => [...line, { ...word(parts), repeated }]));
     }
     return lines.flatMap((words) => unwrap({ words, viaShell: false }));
   });

@@ -76,6 +76,9 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   return modes.flatMap((mode): EffectDraft[] => {
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isOwnOutput(path, named))
       return [{ kind: 'file', does: OWN_OUTPUT, legs: [] }];
+    // The write may not always run, so an older file is not ruled out.
+    if (/^r[bt]?$/.test(mode) && !steered && isJustRendered(call, names))
+      return [{ kind: 'file', does: OWN_OUTPUT, legs: [], unknownLegs: ['B'] }];
     const isInScratch =
       isListedFrom(path, OWN_SCRATCH) ||
       (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
@@ -160,6 +163,14 @@ function doubtEarlierWrites({ observation }: LibraryCall, names: string[]): bool
   const earlier = observation.effects.filter(({ writes, steered }) => writes === names.join() && !steered);
   for (const effect of earlier) effect.confidence = 'low';
   return earlier.length > 0;
+}
+
+/** A picture, a recording or a document that this call has made. A data file may have been only started or added to. */
+function isJustRendered({ observation }: LibraryCall, names: string[]): boolean {
+  return (
+    names.every((name) => MEDIA.test(name) || /\.(pdf|docx|pptx|mp4|zip)$/i.test(name)) &&
+    observation.effects.some(({ writes }) => writes === names.join())
+  );
 }
 
 function isListedFrom(path: Value, listing: string): boolean {

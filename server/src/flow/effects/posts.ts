@@ -7,6 +7,7 @@ import { namesOfCallers, purposeOfCallers, purposeOfName, wordsIn } from '../pur
 import type { LibraryCall } from '../library-call';
 import { actOf, namesAnAction } from '../vocabulary';
 import { sqlActs } from './queries';
+import { purposeOfRemoteCall } from './rpc';
 
 /** `query`, `sign-in` and `inference` are shown by the request. `either` and `procedure` hide what they ask for.
  * `likely-query` rests on a name, which proves nothing. */
@@ -40,7 +41,8 @@ export function purposeOfPost({ machine }: LibraryCall, url: string, body: Value
   const statements = bodies.flatMap(({ entries }) => STATEMENT_KEYS.flatMap((key) => entries.get(key)?.value ?? []));
   if (statements.length > 0 && statements.flatMap(variantsOf).every((parts) => onlySelects(withHoles(parts))))
     return 'query';
-  if (bodies.some(({ entries }) => entries.has('jsonrpc'))) return purposeOfProcedures(proceduresIn(body));
+  const remote = purposeOfRemoteCall(machine, route, body);
+  if (remote) return remote;
   if (bodies.length > 0 && bodies.every(asksToRead) && !recordsActions(route)) return 'query';
   // A whole statement from elsewhere could be a mutation.
   const isStatement =
@@ -89,12 +91,6 @@ function holdsOnlyLogin(body: Dict): boolean {
 
 function onlySelects(statement: string): boolean {
   return /^\s*(select|with|show|describe)\b/i.test(statement) && sqlActs(statement) === false;
-}
-
-function purposeOfProcedures(names: string[]): PostPurpose {
-  const acts = names.map((name) => (name.startsWith('tools/') ? undefined : actOf(name.replace(/^.*[./]/, ''))));
-  if (acts.some((act) => act && act !== 'reads')) return 'write';
-  return acts.length > 0 && acts.every(Boolean) ? 'query' : 'procedure';
 }
 
 /** The methods that a JSON-RPC body names, or a GraphQL query's first field. One that is not known is empty. */

@@ -2,6 +2,7 @@ import type { Execution } from '../../../../rules/facts';
 import { models } from '../../../../rules/models';
 import { truthOf } from '../../python/conditions';
 import { itemsOf } from '../../python/containers';
+import type { Frame } from '../../python/machine';
 import { hasOrigin, isChosen, taintOf } from '../../python/taint';
 import { HOLE } from '../../python/text';
 import { DATA, isNone, optionsOf, stringsOf, type Value } from '../../python/values';
@@ -181,7 +182,7 @@ function isModelWritten(word: Word | undefined): boolean {
 function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
   const [first, ...operands] = command.words;
   const program = programOf(command);
-  const environment = environmentOf(call.argument('env'));
+  const environment = mayOmitEnvironment(call) ? 'inherited' : environmentOf(call.argument('env'));
   const takesChosenText =
     operands.some(isModelWritten) || isChosen(call.argument('input')) || call.observation.savesChosenText;
   const { machine } = call;
@@ -242,10 +243,15 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
   // What follows a script is that script's to read, and it may have no options at all.
   const runsScript =
     /\.(py|m?js|sh|rb|pl)$/.test(operands[0]?.text ?? '') && /^(python[\d.]*|node|bash|sh|ruby|perl)$/.test(program);
+  // Where the model writes all that follows the program, options are part of what the tool is for.
+  const [rest] = operands;
+  const restFlows = rest?.repeated && rest.text === HOLE ? flowsTo(machine, 'option', ...rest.holes) : [];
+  const model = models.programs.find(({ programs }) => programs.includes(program));
+  const writesRest = Boolean(model?.subcommands.length) && restFlows.some((flow) => isDirect(flow) && !flow.weakCheck);
   const flows = [
     ...spliced,
     ...splicedInto(machine, nestedIn(command)),
-    ...(runsScript ? [] : flowsTo(machine, 'option', ...barePositionals(operands))),
+    ...(runsScript || writesRest ? [] : flowsTo(machine, 'option', ...barePositionals(operands))),
   ];
   const texts = command.words.map(({ text }) => text);
   const server = rawServerEffect(texts);
@@ -253,7 +259,6 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
     call.observation.hazards.push(...unpinnedServer(texts, call.site));
     return [{ ...server, flows }];
   }
-  const model = models.programs.find(({ programs }) => programs.includes(program));
   if (!model) {
     call.unresolved(
       program.includes(HOLE)
@@ -286,6 +291,13 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
       system: model.system,
       does: `${draft.does} with ${program}`,
       ...(mayFetch && { unknownLegs: [...new Set([...(draft.unknownLegs ?? []), 'A' as const])] }),
+      ...(writesRest &&
+        !matches[0] && {
+          does: `runs any ${program} command that the model writes`,
+          steered: true,
+          // A fixed program does not show the model its environment.
+          execution: { isolation: 'host', environment: 'unknown', inProcess: false, networked: true },
+        }),
       ...(isBlind && { legs: ['B'], unknownLegs: ['C'] }),
     },
     ...chosenRemote(machine, draft, operands, chosen),
@@ -374,6 +386,20 @@ function runsSavedSource({ observation }: LibraryCall, { words }: Command): bool
   const isSource =
     line.includes('/tmp/scratch') || observation.effects.some(({ writes }) => SOURCE_FILE.test(writes ?? ''));
   return observation.savesChosenText && isSource && RUNS_SOURCE.test(line);
+}
+
+/** The environment is a tool's parameter that defaults to None, so the model need only leave it out. */
+function mayOmitEnvironment(call: LibraryCall): boolean {
+  const options = optionsOf(call.argument('env'));
+  // A dict beside it is most likely what stands in for None, as in `env or {}`.
+  if (options.some(({ kind }) => kind === 'dict')) return false;
+  const names = options
+    .flatMap((option) => (option.kind === 'data' ? option.taint : []))
+    .flatMap(({ kind, name }) => (kind === 'model' ? [name] : []));
+  let outermost: Value | undefined;
+  for (let frame: Frame | undefined = call.machine.frame; frame; frame = frame.caller)
+    outermost = names.map((name) => frame.running?.defaults.get(name)).find(Boolean) ?? outermost;
+  return outermost !== undefined && optionsOf(outermost).some(isNone);
 }
 
 export function environmentOf(env: Value | undefined): Execution['environment'] {

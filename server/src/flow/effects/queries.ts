@@ -28,6 +28,8 @@ const REPLY_TEXT = /\.(generate_content\w*|create|a?completion|a?invoke)\.(\w+\.
 /** Drivers that run every statement in the text, so that a write can follow one that passes a check. */
 const RUNS_SEVERAL = /^(psycopg2?|psycopg_pool|pyodbc|pymssql|duckdb|google\.cloud\.bigquery)\.|\.executescript$/;
 
+const SPEAKS_CYPHER = /neo4j|memgraph|kuzu|falkordb/i;
+
 const SET_UP =
   /(^|_)(init|initiali[sz]e|setup|seed|ensure|migrate|bootstrap|connect|connection|conn|tables|schema)(_|$)|^_?get_db$/;
 
@@ -44,6 +46,7 @@ export function queryEffects(call: LibraryCall): EffectDraft[] {
   const isDoubted = isInMemory(call) || isSeeding(call);
   return drafts.map((draft) => ({
     ...draft,
+    does: SPEAKS_CYPHER.test(call.callee.path) ? draft.does.replace('SQL', 'Cypher') : draft.does,
     system,
     writesIfEvaded: draft.writesIfEvaded && (RUNS_SEVERAL.test(call.callee.path) || hasOnlyDenyLists(call)),
     ...(isDoubted && !draft.steered && draft.legs.includes('C') && { confidence: 'low' }),

@@ -1,0 +1,26 @@
+# Chains and payment gateways. A transaction is built and signed in memory, and only sending it acts.
+- modules: [xrpl]
+  system: a blockchain
+  rights: credential
+  calls:
+    - { methods: [submit, submit_and_wait, sign_and_submit, submit_transaction, send_reliable_submission, safe_sign_and_submit_transaction],
+        does: sends a transaction, legs: [C], irreversible: true }
+    - { methods: [generate_faucet_wallet], does: asks a faucet for test funds, maybe: [C] }
+    # A request may be a submission, and the ledger holds anyone's memos.
+    - { methods: [request, send], does: calls a blockchain node, maybe: [A, B, C] }
+    - { methods: ['account.get_*', 'ledger.get_*'], does: reads a blockchain, maybe: [A, B] }
+
+- modules: [solana, stellar_sdk, algosdk, tronpy, aptos_sdk]
+  system: a blockchain
+  rights: credential
+  otherCalls: unknown
+  calls:
+    - { methods: [send_transaction, send_transactions, send_raw_transaction, send_legacy_transaction, submit_transaction, submit_bcs_transaction,
+        submit_and_wait_for_bcs_transaction, bcs_transfer, broadcast], does: sends a transaction, legs: [C], irreversible: true }
+
+- modules: [mollie, Adyen, mercadopago, gocardless_pro, paystackapi, yookassa, midtransclient, xendit, dwollav2]
+  system: a payment service
+  rights: credential
+  service: { reads: [B] }
+  calls:
+    - { methods: ['create*', charge, capture, refund, initiate, initialize, payments], does: moves money or changes billing, legs: [C], irreversible: true }
