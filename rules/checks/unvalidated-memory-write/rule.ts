@@ -7,6 +7,11 @@ const SAVES =
 const RECALLS =
   /^(recall(_\w+)?|(search|get|load|retrieve|read|query)_(\w+_)?(memor(y|ies)|preferences?|facts))(_tool)?$/;
 
+/** A library's own tool for writing to long-term memory. Those that recall bring sensitive data. */
+function ownSaveOf({ kind, effects }: Tool): Tool['effects'][number] | undefined {
+  return effects.find(({ system, legs }) => kind === 'built-in' && system === 'long-term memory' && legs.length === 0);
+}
+
 export default defineRule({
   id: 'unvalidated-memory-write',
   criterion: 'C6',
@@ -20,8 +25,10 @@ export default defineRule({
       ({ tool }) => !RECALLS.test(tool?.name ?? '') && !SAVES.test(tool?.name ?? ''),
     );
     if (server || !recall || !source) return;
-    for (const tool of tools.filter(({ name, gate }) => SAVES.test(name) && gate.kind === 'none')) {
-      const write = tool.effects.find(({ legs, basis }) => legs.includes('C') && basis !== 'guess');
+    for (const tool of tools.filter(
+      (each) => (SAVES.test(each.name) || ownSaveOf(each)) && each.gate.kind === 'none',
+    )) {
+      const write = ownSaveOf(tool) ?? tool.effects.find(({ legs, basis }) => legs.includes('C') && basis !== 'guess');
       if (!write || tool.hazards.some(({ kind }) => kind === 'memory-save')) continue;
       yield {
         message: `'${tool.name}' saves the model's text to long-term memory although ${describeLeg(source)}, and '${recall.name}' brings it back later. Save only reviewed facts, or ask first.`,

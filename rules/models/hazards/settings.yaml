@@ -1,6 +1,9 @@
 - { kind: open-bind, says: listens on every network interface, modules: [waitress, flask_socketio], argument: host, matches: &everywhere '^(0\.0\.0\.0|::)$' }
 - { kind: open-bind, says: listens on every network interface, modules: [uvicorn, aiohttp], methods: [run, run_app, _run_app, Config, TCPSite], argument: host, position: 1, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [flask, quart], methods: [run, run_task], argument: host, position: 0, matches: *everywhere }
+- { kind: open-bind, says: &reachable listens on an address that other machines can reach, modules: [flask, quart, sanic, dash], methods: [run, run_task, run_server], argument: host, position: 0, matches: &networkAddress '^(?!127\.|0\.)\d+(\.\d+){3}$' }
+- { kind: open-bind, says: *reachable, modules: [uvicorn, aiohttp, waitress, flask_socketio, websockets], methods: [run, run_app, Config, TCPSite, serve], argument: host, position: 1, matches: *networkAddress }
+- { kind: open-bind, says: *reachable, modules: [gradio], methods: [launch], argument: server_name, matches: *networkAddress }
 - { kind: open-bind, says: listens on every network interface, modules: [sanic, dash], methods: [run, run_server], argument: host, position: 0, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [bottle, nicegui], methods: [run], argument: host, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [werkzeug], methods: [run_simple], argument: hostname, position: 0, matches: *everywhere }
@@ -72,3 +75,4 @@
 - { kind: html-output, says: is rendered as HTML, modules: [streamlit, gradio], methods: [html, HTML], carries: output }
 - { kind: html-output, says: is rendered as HTML, modules: [gradio], methods: [Chatbot], argument: sanitize_html, matches: ^False$ }
 - { kind: html-output, says: is rendered as HTML, modules: [fastapi, starlette, markupsafe, flask], methods: [HTMLResponse, Markup, render_template_string], carries: output }
+- { kind: html-output, says: is rendered as HTML, modules: [dash], methods: [Markdown], argument: dangerously_allow_html, matches: ^True$, carries: output }

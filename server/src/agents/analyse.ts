@@ -19,11 +19,13 @@ import { idsLeftAtDefault } from './default-ids';
 import { tracingSetByDeployment } from './deployed-tracing';
 import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
+import { isScreenedSave } from './screened-saves';
 import { listedServers } from './server-lists';
 import { sharedHistoriesIn } from './shared-history';
 import { uncheckedContextsIn } from './tls-contexts';
 import { tracingServices } from './trace-services';
 import { Recall, type ToolMemory } from './tool-memory';
+import { idsLeftToWrappers } from './wrapper-ids';
 
 /** The first to answer a call wins, and ADK's takes any toolset for its own. */
 export const ADAPTERS: Adapter[] = [langchain, adk, mcp, openaiAgents];
@@ -126,10 +128,12 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     app.hazards = oncePerSetting(
       app.server ? [...serverHazards(app, runtime.startUp.hazards, texts), ...anywhere] : [...app.hazards, ...shared],
       texts,
-    );
+    ).filter((hazard) => !isScreenedSave(hazard, texts));
   const pages = [...texts, ...(apps.length > 0 ? settings.pages : []).flatMap((path) => sources.read(path) ?? [])];
   const proxies = openProxies(pages, texts);
-  const pageIds = [...idsFixedByPages(pages, texts), ...idsLeftAtDefault(pages, texts)].slice(0, 1);
+  const pageIds = [...idsFixedByPages(pages, texts), ...idsLeftAtDefault(pages, texts), ...idsLeftToWrappers(texts)]
+    .sort((a, b) => Number(a.confidence === 'medium') - Number(b.confidence === 'medium'))
+    .slice(0, 1);
   // These are no part of an app, so their secrets do not lower its score.
   const beside = settings.sideScripts
     .filter((path) => !loaded.includes(path))

@@ -5,6 +5,8 @@ import type { Source } from '../syntax/source';
 import { descendants } from '../syntax/walk';
 import { authenticatesCallers, servesBareAgent } from './authentication';
 import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './deployment';
+import { openRouteIn } from './open-routes';
+import { appServedAt, filesOf, oncePerServedApp } from './served-apps';
 
 const CAPTURE_IS_OFF = /^[^#\n]*CAPTURE_MESSAGE_CONTENT_IN_SPANS\W+(value:\W+)?(false|0)\b/im;
 /** Agent Engine overwrites that variable when it is given this argument. */
@@ -27,14 +29,18 @@ export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
   const relevant = inCode.filter(({ kind, at }) => kind !== 'open-bind' || !isSideServer(at, sources));
   const binds = relevant.filter(({ kind }) => kind === 'open-bind');
   let authenticates: boolean | undefined;
-  const isChecked = ({ path }: Hazard['at']): boolean =>
-    !sources.some((source) => source.path === path && servesBareAgent(source)) &&
-    (authenticates ??= authenticatesCallers(sources));
-  return [...relevant, ...openServerIn(sources, binds)].filter(
-    ({ kind, subject, at }) =>
-      !(kind === 'open-bind' && subject !== FRAMEWORK_SERVER && isChecked(at)) &&
-      !(kind === 'trace-export' && subject !== FORCES_CAPTURE && has(CAPTURE_IS_OFF)),
-  );
+  const ifOpen = (bind: Hazard): Hazard[] => {
+    const isBare = sources.some((source) => source.path === bind.at.path && servesBareAgent(source));
+    if (bind.subject === FRAMEWORK_SERVER || isBare || !(authenticates ??= authenticatesCallers(sources)))
+      return [bind];
+    const app = appServedAt(bind.at, sources);
+    const route = app && openRouteIn(filesOf(app, sources));
+    return route ? [{ ...bind, related: [route] }] : [];
+  };
+  const open = [...relevant, ...openServerIn(sources, binds)]
+    .flatMap((hazard) => (hazard.kind === 'open-bind' ? ifOpen(hazard) : [hazard]))
+    .filter(({ kind, subject }) => !(kind === 'trace-export' && subject !== FORCES_CAPTURE && has(CAPTURE_IS_OFF)));
+  return oncePerServedApp(open, sources);
 }
 
 /** A tool server's own token check also answers for the web server that it is mounted on. */

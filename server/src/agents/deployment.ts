@@ -42,7 +42,7 @@ function openServerPattern(script: string): RegExp {
   );
   const address = [EVERY_INTERFACE, ...new Set(openVariables)].join('|');
   const servers = [
-    `(${program('adk')}\\W{1,6}(?:web|api_server))`,
+    `(${program('adk')}(?:\\.cli(?:\\.\\w+)?)?\\W{1,6}(?:web|api_server))`,
     program('uvicorn|gunicorn|hypercorn|daphne|granian|waitress-serve|mcp-proxy|mcpo'),
     String.raw`\b(?:python[\d.]*|uv\W{1,6}run)\W{1,6}(?:-u\W{1,6})?[\w./-]{1,80}\.py\b`,
     String.raw`\bpython[\d.]*\W{1,6}(?:-u\W{1,6})?-m\W{1,6}(?!google\.|streamlit\.|http\.)\w+(?:\.\w+){1,5}`,

@@ -6,20 +6,30 @@ import { MAX_SCRIPT } from './rendering/scripts';
 
 const field = (name: string): RegExp =>
   new RegExp(
-    String.raw`^(?![ \t]*(?:\/\/|\*))[^\n]{0,200}?\b((?:${name})_id)["']?\s*:\s*(["'][\w-]+["']|(?!string\b)\w+)\s*[,}\n]`,
+    String.raw`^(?![ \t]*(?:\/\/|\*))[^\n]{0,200}?\b((?:${name})(?:_id|Id))["']?\s*:\s*(["'][\w-]+["']|(?!string\b)\w+)\s*[,}\n]`,
     'm',
   );
 const [CONVERSATION, USER] = [field('thread|session'), field('user')];
 export const SENDS = /\bfetch\(|\baxios\b|\$\.(ajax|post)\(|\bawait \w+\(\{/;
+/** A framework's own server, which takes its ids from the request. */
+const CALLS_AGENT_API = /\/(run_sse|runs\/(stream|wait))["'`]|\b(newMessage|new_message)["']?\s*:\s*\{/;
 const STARTS_AFRESH = /new|reset|clear|restart/i;
 const FUNCTION_NAME = /\bfunction\s+(\w+)/g;
 
 const fixedIdIn = oncePer(({ path, text }: Source): Hazard | undefined => {
-  if (path.endsWith('.py') || text.length > MAX_SCRIPT || !/(thread|session)_id/.test(text) || !SENDS.test(text))
-    return undefined;
+  if (path.endsWith('.py') || text.length > MAX_SCRIPT || !/(thread|session|user)(_id|Id)/.test(text)) return undefined;
+  if (!SENDS.test(text) && !CALLS_AGENT_API.test(text)) return undefined;
   const [sent, user] = [CONVERSATION.exec(text), USER.exec(text)];
   const start = sent ? literalFor(sent, text) : undefined;
-  if (!sent || start === undefined || (user && literalFor(user, text) === undefined)) return undefined;
+  const userStart = user ? literalFor(user, text) : undefined;
+  if (user && userStart === undefined) return undefined;
+  if (!sent || start === undefined) {
+    if (!user || userStart === undefined) return undefined;
+    const [, subject = '', value = ''] = user;
+    const message = `this page sends the same ${subject} for every visitor, so they all run as one user`;
+    const at = { path, start: userStart, end: userStart + value.length };
+    return { kind: 'constant-user', at, subject, message, confidence: 'medium' };
+  }
   const [, subject = '', value = ''] = sent;
   const message = `this page sends the same ${subject} for every visitor, so they share one conversation`;
   return { kind: 'constant-user', at: { path, start, end: start + value.length }, subject, message };
@@ -38,7 +48,10 @@ function literalFor({ 0: whole, 2: value = '', index }: RegExpExecArray, text: s
 
 /** The server has to take that field from the request, and hand such an id to a run. */
 export function idsFixedByPages(pages: Source[], code: Source[]): Hazard[] {
-  const isUsed = ({ subject }: Hazard): boolean =>
+  const isUsed = ({ subject, at }: Hazard): boolean =>
+    pages.some(
+      ({ path, text }) => path === at.path && CALLS_AGENT_API.test(text) && /[a-z]Id|^user_id/.test(subject),
+    ) ||
     [
       String.raw`(\.|get\(["']|\[["'])${subject}\b`,
       String.raw`["']thread_id["']\s*:|\bnew_message\s?=|Session\(`,

@@ -65,11 +65,16 @@ const SERVICES: Service[] = [
   },
 ];
 
+/** What a test switches off stays on in the app. */
+const TEST_FILE = /\/(conftest|test_\w*|\w*_test)\.py$/;
+
 const startsIn = oncePer(({ path, text }: Source): [Service, Hazard][] =>
   SERVICES.flatMap((service): [Service, Hazard][] => {
     if (!path.endsWith('.py') || !text.includes(service.package)) return [];
     const isImported = new RegExp(String.raw`^[ \t]*(from|import) ${service.package}\b`, 'm').test(text);
-    const found = isImported && new RegExp(String.raw`^([^#\n"']{0,200}?)(${service.starts})`, 'm').exec(text);
+    const found =
+      isImported &&
+      new RegExp(String.raw`^((?:[^#\n"']|"[^"\n]*"|'[^'\n]*'){0,200}?)(${service.starts})`, 'm').exec(text);
     if (!found) return [];
     const at = { path, start: found.index + (found[1] ?? '').length, end: found.index + found[0].length };
     const message = `sends traces with inputs and outputs in them to ${service.name}. ${service.advice}`;
@@ -81,6 +86,6 @@ const startsIn = oncePer(({ path, text }: Source): [Service, Hazard][] =>
 export function tracingServices(atStartUp: Hazard[], sources: Source[]): Hazard[] {
   if (atStartUp.some(({ kind }) => kind === 'trace-export')) return [];
   return [...new Map(sources.flatMap(startsIn).reverse())]
-    .filter(([{ withholds }]) => !sources.some(({ text }) => withholds.test(text)))
+    .filter(([{ withholds }]) => !sources.some(({ path, text }) => !TEST_FILE.test(path) && withholds.test(text)))
     .map(([, hazard]) => hazard);
 }

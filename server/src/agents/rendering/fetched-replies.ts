@@ -6,6 +6,7 @@ import { rendersHtml } from './history';
 export const NAMES_OWN_SERVER = /\/\/(localhost|127\.0\.0\.1|backend|api)\b[:/"']|\bBACKEND_\w*URL\b/;
 const HTTP_CLIENT = /^(requests|httpx|client|session)$/;
 const REPLY_FIELD = /^(\w+_)?(response|reply|answer|output|report)$/;
+const CLEANS = /escape|saniti[sz]e|clean|^(bleach|nh3)$/i;
 const ABOUT_THE_REQUEST = /error|detail|status|id$|html/;
 
 function isProse(field: string | undefined): boolean {
@@ -22,12 +23,22 @@ export function fetchedRepliesAsMarkup(body: Stmt[]): Range[] {
   const askers = nodes.flatMap((node) =>
     node.kind === 'function' && descendants(node.body).some(isPost) ? [node.name] : [],
   );
+  // The page's own helpers pass an answer on, unless they clean it.
+  const reshapers = nodes.flatMap((node) =>
+    node.kind === 'function' &&
+    ![node.name, ...descendants(node.body).map(lastName)].some((name) => CLEANS.test(name ?? ''))
+      ? [node.name]
+      : [],
+  );
   const [answers, fields] = [new Set<string>(), new Map<string, string>()];
 
   const isAnswer = (node: Expr): boolean => {
     if (node.kind !== 'call') return node.kind === 'name' && answers.has(node.id);
     const { callee } = node;
-    if (callee.kind === 'name') return askers.includes(callee.id);
+    if (callee.kind === 'name')
+      return (
+        askers.includes(callee.id) || (reshapers.includes(callee.id) && node.args.some(({ value }) => isAnswer(value)))
+      );
     return isPost(node) || (callee.kind === 'attribute' && callee.name === 'json' && isAnswer(callee.object));
   };
   const fieldIn = (node: Expr | undefined): string | undefined => {

@@ -111,7 +111,10 @@ function kindOf(node: Expr | undefined, held: Held): 'turn' | 'text' | undefined
 export function rendersHtml({ callee, args }: Call): boolean {
   return (
     (callee.kind === 'attribute' && callee.name === 'html') ||
-    args.some(({ name, value }) => name === 'unsafe_allow_html' && value.kind === 'literal' && value.value === true)
+    args.some(
+      ({ name, value }) =>
+        /^(unsafe|dangerously)_allow_html$/.test(name ?? '') && value.kind === 'literal' && value.value === true,
+    )
   );
 }
 

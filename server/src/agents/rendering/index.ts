@@ -8,7 +8,7 @@ import { repliesInHtmlOutputs } from './outputs';
 import { repliesAsMarkup } from './scripts';
 import { replyMarkedSafe } from './templates';
 
-const DRAWS_HTML = /unsafe_allow_html|\.html\(|\bHTML\(/;
+const DRAWS_HTML = /(unsafe|dangerously)_allow_html|\.html\(|\bHTML\(/;
 const PLACEHOLDER_CALL = /^(?!st\.)([\w.]+)\.(?:markdown|html|write)\(/;
 
 const MAX_MAIL_GAP = 120;

@@ -5,10 +5,16 @@ const SINK =
   /\.innerHTML\s*\+?=(?!=)\s*|\.insertAdjacentHTML\(\s*["']\w+["']\s*,\s*|\b__html\s*:\s*|\bv-html="|\{@html\s+|\.(?<=\$\([^()\n]{1,80}\)\.)(?:append|prepend|html)\(\s*(?:\$\.parseHTML\(\s*)?/g;
 /** This plugin makes react-markdown pass HTML through. Group 1 is what it is given to draw. */
 const RAW_MARKDOWN = /\brehypePlugins=\{\[[^\]]{0,200}\brehypeRaw\b[^]{0,3000}?>\s*\{([^{}]{1,80})\}\s*<\/\w*Markdown>/;
-const TALKS_TO_SERVER = /\bfetch\(|\b(WebSocket|EventSource|responseText|axios)\b|\$\.(ajax|post)\(|\bsocket\.on\(/;
-const SANITISES = /purify|saniti[sz]e|xss\(/i;
+const TALKS_TO_SERVER =
+  /\bfetch\(|\b(WebSocket|EventSource|responseText|axios)\b|\$\.(ajax|post)\(|\bsocket\.on\(|\bawait [\w.]{0,40}(api|client|service|post|send|stream)[\w.]{0,40}\(/i;
+const SANITISES = /^(?![ \t]*(\/\/|\*)).*?(purify|saniti[sz]e(?!\s*:\s*false|_?(file|name|id\b))|xss\()/im;
 const ESCAPES = /(?<!un)escape|\besc\w{0,4}\(|["'`]&lt;?["'`]|markdown-?it|createTextNode|return \w+\.innerHTML/i;
-const MARKED = /^(window\.)?marked(\.parse)?\(\s*([\w.?]+)(\s*\|\|\s*(''|""))?\s*\)$/;
+/** These let HTML through. In a chat's page, the Markdown that is not the user's own is the agent's. */
+const CONVERTS_MARKDOWN =
+  /(?<![\w.])((window\.)?marked(\.parse(Inline)?|\.marked)?|snarkdown|[\w.]+\.makeHtml)\(\s*[a-z]/i;
+const IS_CHAT = /\b(chat|assistant|agent|bot)|(ai|bot|append|add)_?Message/i;
+const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
+const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
 const REPLY =
   /\b(data|result|res|json|payload)\??\.(response|reply|answer|agent_?response|final_?(response|answer|output))\b(?![.?[(])|\b((bot|agent|ai|assistant)_?(reply|response|answer|text|messageText)|(full|accumulated|streamed)(Text|Response|Reply|Answer))\b(?![?[(]|\.(?!trim|replace))/i;
 /** These are a reply only in code that draws a chat's messages. */
@@ -18,15 +24,17 @@ const MESSAGE_TEXT = /^\s*(message|msg|m)\??\.(text|content)\b/;
 const DRAWS_MESSAGE =
   /^(?!.*(user|error|status|system|loading|toast|success|typing|flash))(add|append|display|render|create|update|finali[sz]e)\w*(Message|Msg|Bubble|Reply)(To\w+|Element|Content)?$/i;
 const FUNCTION_HEAD =
-  /\bfunction\s+(\w+)\s*\(|\b(\w+)\s*=\s*(?:async\s*)?(?:function\s*)?\([^()]{0,200}\)\s*(?:=>|\{)|^[ \t]*(?:async )?(?!if|for|while|switch|catch)(\w+)\([^()\n]{0,200}\)\s*\{/gm;
+  /\bfunction\s+(\w+)\s*\(|\b(\w+)\s*=\s*(?:async\s*)?(?:function\s*)?\([^()]{0,200}\)\s*(?::\s*[\w<>[\] |]{1,60})?(?:=>|\{)|^[ \t]*(?:async )?(?!if|for|while|switch|catch)(\w+)\([^()\n]{0,200}\)\s*(?::\s*[\w<>[\] |]{1,60})?\{/gm;
 const CALL = /([\w$.]+)\(/g;
 const HARMLESS_CALL =
-  /^(window\.)?marked(\.parse)?$|\.(replace(All)?|trim|split|join|to[A-Z]\w+|get[A-Z]\w+)$|^(Date|String)$/;
+  /^(window\.)?marked(\.parse(Inline)?|\.marked)?$|^snarkdown$|\.makeHtml$|\.(replace(All)?|trim|split|join|to[A-Z]\w+|get[A-Z]\w+)$|^(Date|String)$/;
 const USERS_OWN = /user-?(message|msg|bubble)|\bYou:|error/i;
 /** Anything longer is a bundle. */
 export const MAX_SCRIPT = 300_000;
 const MAX_EXPRESSION = 2000;
 const MAX_FUNCTION = 3000;
+const MAX_BODY = 8000;
+const MAX_CALLS = 40;
 const MAX_SINKS = 100;
 const MAX_VARIABLES = 6;
 const MAX_STEPS = 2;
@@ -40,8 +48,17 @@ export function repliesAsMarkup(text: string): Range[] {
     name: a ?? b ?? c ?? '',
     index,
   }));
-  const isFollowed = (callee: string): boolean =>
-    HARMLESS_CALL.test(callee) || functions.some(({ name }) => name === callee.replace(/^this\./, ''));
+  const bodyOf = (callee: string): string | undefined => {
+    const found = functions.find(({ name }) => name === callee.replace(/^this\./, ''));
+    return found && functionAt(text, found.index);
+  };
+  const isFollowed = (callee: string): boolean => {
+    const body = bodyOf(callee);
+    if (body === undefined) return HARMLESS_CALL.test(callee);
+    const helpers = (): string[] => [...body.matchAll(CALL)].map(([, inner = '']) => bodyOf(inner) ?? '');
+    return !escapes || ![body, ...helpers()].some((each) => ESCAPES.test(each));
+  };
+  const convertsReplies = IS_CHAT.test(text) && !HIDES_HTML.test(text);
 
   return sinks.flatMap(({ 0: sink, index }): Range[] => {
     const around = functions.findLast((each) => each.index < index && index - each.index < MAX_FUNCTION);
@@ -50,10 +67,11 @@ export function repliesAsMarkup(text: string): Range[] {
     const carries = (written: string, steps: number): boolean => {
       const code = withoutStrings(written);
       if (USERS_OWN.test(written) && !code.includes('?')) return false;
-      // Where some text is escaped, only a plain call of `marked`, which lets HTML through, is sure.
-      if (escapes && (!MARKED.test(code) || ESCAPES.test(before.replace(/^.*\buser\b.*(\n.*)?/gim, '')))) return false;
+      if (escapes && mayBeEscaped(written, before, around ? argumentsTo(text, around.name).flat() : [])) return false;
       if (![...code.matchAll(CALL)].every(([, callee = '']) => isFollowed(callee))) return false;
       if (talks && REPLY.test(code)) return true;
+      if (convertsReplies && CONVERTS_MARKDOWN.test(code) && !OTHER_MARKDOWN.test(`${before.slice(-300)} ${written}`))
+        return true;
       const shown = TEXT.exec(code);
       if (shown && (isComponent ? shown[2] !== undefined : talks && DRAWS_MESSAGE.test(around?.name ?? '')))
         return true;
@@ -69,10 +87,11 @@ export function repliesAsMarkup(text: string): Range[] {
     );
     const isHandedReply = (): boolean =>
       around !== undefined &&
-      !escapes &&
       (isComponent || talks) &&
-      isCalledWithReply(text, around.name) &&
-      comesFromParameter(written, before, isFollowed);
+      !(escapes && mayBeEscaped(written, before, [])) &&
+      placesGivenReply(text, around.name, isFollowed).some((place) =>
+        comesFromParameter(place, written, before, isFollowed),
+      );
     return !isComment && !isForUser && (carries(written, MAX_STEPS) || isHandedReply())
       ? [{ start: index, end: start + written.length }]
       : [];
@@ -85,23 +104,65 @@ function rawMarkdownIn(text: string): Range[] {
   return [{ start: found.index, end: found.index + found[0].indexOf(']') + ']}'.length }];
 }
 
-/** As `render(msg.content)`, `show(data.reply)` or `<Markdown text={msg.content} />`. */
-function isCalledWithReply(text: string, name: string): boolean {
-  const uses = new RegExp(
-    String.raw`(?<!function )\b${name}\(([^(),]{1,80})[,)]|<${name}\s+\w+=\{([^{}]{1,80})\}`,
-    'g',
-  );
-  return (
-    !/user|error/i.test(name) &&
-    [...text.matchAll(uses)].some(([, argument, prop]) =>
-      [REPLY, MESSAGE_TEXT].some((each) => each.test(argument ?? prop ?? '')),
-    )
+/** From a function's head to the line that closes it at the same indent. */
+function functionAt(text: string, index: number): string {
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', index) + 1, index + 80))?.[0] ?? '';
+  const rest = text.slice(index, index + MAX_BODY);
+  const end = rest.indexOf(`\n${indent}}`);
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
+/** The arguments of each call of a function. */
+function argumentsTo(text: string, name: string): string[][] {
+  const calls = [...text.matchAll(new RegExp(String.raw`(?<!function )\b${name}\(\s*`, 'g'))].slice(0, MAX_CALLS);
+  return calls.map(({ 0: head, index }) => {
+    const found: string[] = [];
+    for (let start = index + head.length; ;) {
+      const argument = expressionAt(text, start, ',');
+      found.push(argument);
+      const comma = /^\s*,\s*/.exec(text.slice(start + argument.length, start + argument.length + 200));
+      if (!comma || found.length === MAX_VARIABLES) return found;
+      start += argument.length + comma[0].length;
+    }
+  });
+}
+
+/** Whether an expression, what its variables were set to, or what its function is handed, goes through an escape. */
+function mayBeEscaped(written: string, before: string, handed: string[]): boolean {
+  const forOthers = before.replace(/^.*\buser\b.*(\n.*)?/gim, '');
+  const values = valuesGivenTo(withoutStrings(written), forOthers);
+  const earlier = values.flatMap((value) => valuesGivenTo(withoutStrings(value), forOthers));
+  const isFetched = REPLY.test(written) || values.some((value) => REPLY.test(value));
+  return [written, ...values, ...earlier, ...(isFetched ? [] : [forOthers, ...handed])].some((each) =>
+    ESCAPES.test(each),
   );
 }
 
-/** Whether a function's first parameter reaches `written` through assignments. `body` starts at the function's head. */
-function comesFromParameter(written: string, body: string, isFollowed: (callee: string) => boolean): boolean {
-  const holders = new Set(/\(\s*\{?\s*(\w+)/.exec(body)?.slice(1));
+/** Which arguments hold a reply in `render(msg.content)`, `show(id, data.reply)` or `<Markdown text={msg.content} />`. */
+function placesGivenReply(text: string, name: string, isFollowed: (callee: string) => boolean): number[] {
+  if (/user|error/i.test(name)) return [];
+  const props = [...text.matchAll(new RegExp(String.raw`<${name}\s+\w+=\{([^{}]{1,80})\}`, 'g'))];
+  const isReply = (argument: string): boolean => {
+    const code = withoutStrings(argument);
+    return (
+      (REPLY.test(code) || MESSAGE_TEXT.test(code)) &&
+      !ESCAPES.test(argument) &&
+      [...code.matchAll(CALL)].every(([, callee = '']) => isFollowed(callee))
+    );
+  };
+  return [...argumentsTo(text, name), ...props.map(([, prop = '']) => [prop])].flatMap((given) =>
+    given.flatMap((argument, place) => (isReply(argument) ? [place] : [])),
+  );
+}
+
+/** Whether the parameter in that place reaches `written` through assignments. `body` starts at the function's head. */
+function comesFromParameter(
+  place: number,
+  written: string,
+  body: string,
+  isFollowed: (callee: string) => boolean,
+): boolean {
+  const holders = new Set(/\w+/.exec(/\(([^()]*)/.exec(body)?.[1]?.split(',')[place] ?? '') ?? []);
   const holds = (expression: string): boolean => {
     const code = withoutStrings(expression);
     const names = code.match(/(?<![\w.])\w+\b(?!\??\.(?!replace|trim|split))/g) ?? [];
@@ -123,7 +184,7 @@ function valuesGivenTo(code: string, before: string): string[] {
 }
 
 /** Up to the end of the statement, or the bracket that closes around it. */
-function expressionAt(text: string, start: number): string {
+function expressionAt(text: string, start: number, separator = ';'): string {
   const rest = text.slice(start, start + MAX_EXPRESSION);
   const code = blanked(rest);
   let depth = 0;
@@ -134,7 +195,7 @@ function expressionAt(text: string, start: number): string {
       character === '\n' &&
       !/[+?:]\s*$/.test(code.slice(Math.max(0, index - 9), index)) &&
       !/^\s*[.+?:]/.test(code.slice(index, index + 40));
-    if (')]}'.includes(character) ? --depth < 0 : depth === 0 && (character === ';' || endsLine))
+    if (')]}'.includes(character) ? --depth < 0 : depth === 0 && (character === separator || endsLine))
       return rest.slice(0, index).trimEnd();
   }
   return rest;
