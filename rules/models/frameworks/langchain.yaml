@@ -265,6 +265,11 @@
       system: long-term memory
       remembers: true
       tools: [{ names: [read_file], does: recalls what earlier conversations stored, legs: [A, B] }]
+    - names: [ComposioTools]
+      role: toolset
+      system: a connected account
+      rights: credential
+      tools: [{ names: ['*'], does: calls a connected app, maybe: [A, B, C] }]
     - names: [ProviderTools]
       role: toolset
       hookable: false

@@ -3,7 +3,7 @@
   timeout: none
   calls: &http
     - { methods: [Session, AsyncSession, session, Client, AsyncClient, ClientSession, CachedSession, create_scraper], effect: client }
-    - { methods: ['headers.*', 'cookies.*', 'params.*'] }
+    - { methods: ['headers.*', 'cookies.*', 'params.*', 'Response.json.*'] }
     - { methods: [head], positional: [url], defaults: { method: HEAD }, effect: request }
     - { methods: [get, options], positional: [url], defaults: { method: GET }, effect: request }
     - { methods: [post], positional: [url, data], defaults: { method: POST }, effect: request }

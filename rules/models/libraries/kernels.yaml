@@ -5,6 +5,12 @@
   calls:
     - { methods: [execute, execute_interactive], does: runs any Python in a notebook kernel, legs: [B, C], maybe: [A], irreversible: true, runsCode: host }
 
+- modules: [code.InteractiveInterpreter, code.InteractiveConsole]
+  system: the host
+  rights: ambient
+  calls:
+    - { methods: [runcode, runsource, push], positional: [code], aliases: { source: code, line: code }, effect: evaluate }
+
 - modules: [IPython.core.interactiveshell, IPython.InteractiveShell, IPython.get_ipython]
   system: the host
   rights: ambient

@@ -25,6 +25,8 @@ export interface ServerLink {
 }
 
 const ISOLATED_RUNNER = /(^|[\\/])(npx|bunx|uvx|pipx|docker|podman|ssh|kubectl)(\.cmd|\.exe)?$/;
+const SAMPLE_SETTINGS = ['.env.example', '.env.sample', '.env.template'];
+const SERVER_SCRIPT_SETTING = /^(?:export )?(?=\w*(?:MCP|SERVER))\w+ ?= ?["']?([\w./-]+\.py)\b/gm;
 const LOCAL_URL = /^https?:\/\/([a-z][\w-]*|127(?:\.\d+)+|0\.0\.0\.0|\[::1\])(?::(\d+))?(?:\/|$)/i;
 /** Hosts where whoever deploys a service chooses the first label. */
 const HOSTED_URL =
@@ -67,6 +69,8 @@ function launchedFiles(around: Surroundings, { words, folders = [] }: Connection
   const modules = valuesAfter('-m', '--module');
   const scripts = words.map((word) => word.replace(/(?<=\.py):\w+$/, '')).filter((word) => word.endsWith('.py'));
   if (scripts.length > 0) return scripts.flatMap((script) => scriptAt(around, script, bases));
+  if (modules.length === 0 && runsUnnamedScript(words))
+    return scriptsInSampleSettings(around, ancestors);
   const importers = given.length > 0 ? given.map((folder) => `${folder}/__main__.py`) : [from];
   const entryPoints = modules.length > 0 ? modules : consoleScripts(around.sources, words, bases);
   return entryPoints.flatMap((module) => {
@@ -76,6 +80,20 @@ function launchedFiles(around: Surroundings, { words, folders = [] }: Connection
     const main = found && modules.length > 0 ? around.resolver.child(found, '__main__') : undefined;
     return found ? [{ path: main ?? found, certainty: 'named' as const }] : [];
   });
+}
+
+function runsUnnamedScript([program = '', ...rest]: string[]): boolean {
+  return /python[\d.]*$/.test(program) && rest.length > 0 && rest.every((word) => word.endsWith(HOLE));
+}
+
+/** A script that a setting names is most likely the one that the project's sample settings give. */
+function scriptsInSampleSettings(around: Surroundings, folders: string[]): Launched[] {
+  return folders
+    .flatMap((folder) => SAMPLE_SETTINGS.map((name) => `${folder}/${name}`))
+    .filter((path) => around.resolver.isInside(path))
+    .flatMap((path) => [...(around.sources.read(path)?.text ?? '').matchAll(SERVER_SCRIPT_SETTING)])
+    .flatMap(([, script = '']) => scriptAt(around, script, folders))
+    .map(({ path }) => ({ path, certainty: 'likely' }));
 }
 
 function scriptAt({ sources, files }: Surroundings, script: string, bases: string[]): Launched[] {

@@ -123,7 +123,7 @@ function instanceMember(machine: Machine, instance: Instance, name: string, site
 
 function knownMember(machine: Machine, instance: Instance, name: string, site: Site): Value | undefined {
   if (name === '__class__') return instance.of ?? DATA;
-  if (name === '__dict__') return machine.heap.dict(instance.fields);
+  if (name === '__dict__') return Object.assign(machine.heap.dict(instance.fields), { attributesOf: instance });
   const lineage = instance.of?.lineage ?? [];
   const isMethod = lineage.some(({ fields }) => fields.get(name)?.value.kind === 'function');
   const own = isMethod ? instance.fields.get(name)?.value : withLaterFields(machine, instance, name, site);

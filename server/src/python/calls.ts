@@ -4,12 +4,13 @@ import { callBuiltin } from './builtins';
 import { commonChecks, withCases } from './checks';
 import { instantiate } from './classes';
 import { optionDefault } from './command-line';
+import { withDeclaredType } from './declared-types';
 import { join } from './join';
 import { MAX_CALL_DEPTH, MAX_ROUNDS_TO_FIXED_POINT } from './limits';
 import type { Frame, Machine } from './machine';
 import { callMethod } from './methods';
 import { callListing } from './package-listing';
-import { asPathMethod, mergedPathTest } from './paths';
+import { asPathMethod, atDestination, mergedPathTest } from './paths';
 import { inspectKind } from './reflection';
 import { callStandard } from './standard-library';
 import { storedObjectMethod } from './stored-objects';
@@ -60,6 +61,8 @@ function callOne(machine: Machine, callee: Single, args: Arguments, site: Site):
       return onPath ? callOne(machine, onPath, args, site) : callMethod(machine, callee, args, site);
     }
     case 'external': {
+      const destination = atDestination(callee, args);
+      if (destination) machine.host.callExternal(destination, args, site);
       const result =
         callBuiltin(machine, callee, args, site) ??
         callListing(machine, callee, args, site) ??
@@ -97,6 +100,8 @@ function callFunction(machine: Machine, callee: FunctionValue, given: Arguments,
     const options = optionsOf(variables.get(parameter.name));
     const standIn = options.some(isLost) && machine.host.standInFor(callee, parameter);
     if (standIn) variables.set(parameter.name, join(options.map((option) => (isLost(option) ? standIn : option))));
+    const given = !parameter.star && variables.get(parameter.name);
+    if (given) variables.set(parameter.name, withDeclaredType(machine, given, parameter.annotation, parent));
   }
   const scope = { variables, parent, module: parent.module, born: machine.heap.stamp() };
   const before = machine.checks;

@@ -2,6 +2,7 @@ import type { ClassDef } from '../syntax/ast';
 import { makeArguments, nameArguments } from './arguments';
 import { enumValue, equals } from './conditions';
 import { partOf } from './containers';
+import { fieldAnnotations, withDeclaredType } from './declared-types';
 import { join } from './join';
 import type { Machine } from './machine';
 import { isChosen, settingNamed } from './taint';
@@ -93,7 +94,7 @@ export function instantiate(machine: Machine, of: ClassValue, args: Arguments, s
   if (defines('__init__') || symbol) {
     machine.call(machine.attribute(instance, '__init__', site), args, site);
   } else {
-    const given = withChosenFields(args, of);
+    const given = withDeclaredFields(machine, withChosenFields(args, of), of);
     fillFields(machine, instance, extendsNamed(of, /^BaseModel$/) ? validated(given, of) : given, declaredNames(of));
     for (const base of of.foreignBases)
       if (base.kind === 'external') machine.host.onInheritedConstructor(base.path, args, site);
@@ -102,6 +103,21 @@ export function instantiate(machine: Machine, of: ClassValue, args: Arguments, s
     machine.call(machine.attribute(instance, hook, site), makeArguments(site), site);
   }
   return instance;
+}
+
+function withDeclaredFields(machine: Machine, args: Arguments, of: ClassValue): Arguments {
+  const declared = fieldAnnotations(of);
+  const names = [...declared.keys()];
+  const typed = (slot: Slot, name = ''): Slot => {
+    const field = declared.get(name);
+    const value = field ? withDeclaredType(machine, slot.value, field.annotation, field.scope) : slot.value;
+    return value === slot.value ? slot : { ...slot, value };
+  };
+  return {
+    ...args,
+    positional: args.positional.map((slot, index) => (slot.repeated ? slot : typed(slot, names[index]))),
+    keywords: new Map([...args.keywords].map(([name, slot]) => [name, typed(slot, name)])),
+  };
 }
 
 /** `Form(**arguments)` lets the model set every field, whatever its type or default. */

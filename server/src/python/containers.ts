@@ -1,3 +1,4 @@
+import { withDeclaredType } from './declared-types';
 import { isFixedTable } from './fixed-tables';
 import { join, mapOptions } from './join';
 import { recall } from './library-stores';
@@ -132,7 +133,11 @@ export function lookUp(machine: Machine, dict: Dict, key: Value, missing: Value)
   });
   const stored = [...found, ...dict.rest.flatMap((entry) => (entry.key === key ? [entry.slot.value] : []))];
   const isOpen = isFilledElsewhere(machine, dict) && !stored.some(isClient);
-  return join([...found, ...others, missing, ...(isOpen ? [OPAQUE] : [])]);
+  return join([...found, ...others, missing, ...(isOpen ? [unseenValue(machine, dict)] : [])]);
+}
+
+function unseenValue(machine: Machine, { valueType }: Dict): Value {
+  return valueType ? withDeclaredType(machine, OPAQUE, valueType.annotation, valueType.scope) : OPAQUE;
 }
 
 /** A name that start-up works out is one that the project's settings give, else a framework's object, or unknown. */
@@ -212,9 +217,12 @@ export function store(machine: Machine, dict: Dict, key: Value, slot: Slot): voi
       'rest',
       [...dict.rest.filter((old) => old.key !== key || old.slot.value !== slot.value), { key, slot }].slice(-50),
     );
+  const owner = dict.attributesOf;
+  if (owner && !keys) machine.heap.assign(owner, 'moreFields', slot);
   for (const name of keys ?? []) {
     const written = { value: slot.value, site: slot.site, optional: !isExact(slot) || keys?.length !== 1 };
     machine.heap.setSlot(dict, dict.entries, name, written, key.kind === 'constant' ? key.made : undefined);
+    if (owner) machine.heap.setSlot(owner, owner.fields, String(name), written);
     const scope = dict.namespace?.scope;
     if (scope && keys?.length === 1) machine.heap.setVariable(scope, scope.variables, String(name), slot.value);
   }

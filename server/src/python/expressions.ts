@@ -112,7 +112,7 @@ function evaluateCall(machine: Machine, call: Call): Value {
     return machine.call(machine.evaluate(written), evaluateArguments(machine, call.args), site);
   const found = machine.evaluate(written.object);
   const args = evaluateArguments(machine, call.args);
-  const isUnseen = (value: Single): boolean => isOutOfSight(value) || isObjectInState(value, written.name);
+  const isUnseen = (value: Single): boolean => isOutOfSight(value) || isObjectInState(machine, value, written.name);
   const standIn =
     optionsOf(found).some(isUnseen) && machine.host.receiverFor(labelOf(written.object), written.name, args);
   const object = standIn ? mapOptions(found, (option) => (isUnseen(option) ? standIn : option)) : found;

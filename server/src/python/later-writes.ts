@@ -36,8 +36,12 @@ export function withLaterFields(machine: Machine, instance: Instance, name: stri
 }
 
 /** One tool may fill a field of a shared object for the others, as in `session.client = connect()`. */
-export function isSetFromOutside({ heap, host, modules }: Machine, instance: Instance, name: string): boolean {
-  if (!instance.of || instance.symbol || !heap.isShared(instance)) return false;
+export function isSetFromOutside(machine: Machine, instance: Instance, name: string): boolean {
+  if (!instance.of || instance.symbol || !machine.heap.isShared(instance)) return false;
+  return isAssignedFromOutside(machine, name);
+}
+
+export function isAssignedFromOutside({ host, modules }: Machine, name: string): boolean {
   const assigns = (source: Source): boolean => fieldsSetIn(source).has(name);
   return [...modules.values()].some(({ source }) => host.testText(source, `assigns .${name}`, assigns));
 }

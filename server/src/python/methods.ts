@@ -2,6 +2,7 @@ import { makeArguments, valuesOf } from './arguments';
 import { compare } from './comparison';
 import { equals } from './conditions';
 import { isFilledElsewhere, itemsOf, lookUp, pairsOf, partOf, store, update } from './containers';
+import { loadedClasses } from './declared-types';
 import { join } from './join';
 import type { Machine } from './machine';
 import { binary } from './operators';
@@ -12,6 +13,7 @@ import { fillPlaceholder, fillSetting } from './templates';
 import {
   type Arguments,
   type BuiltinMethod,
+  type ClassValue,
   constant,
   type Data,
   type Dict,
@@ -48,13 +50,15 @@ export function callMethod(machine: Machine, { receiver, name }: BuiltinMethod, 
 const CLIENT_METHOD =
   /^(a?(invoke|run|stream)|execute|cursor|commit|post|send(_\w+|mail)?|(find|insert|update|delete)_(one|many)|a?similarity_search\w*|as_retriever|a?get_relevant_documents|get_table_info)$/;
 
-/** An agent's state is taken for plain data, until a method shows that it holds a client. */
-export function isObjectInState(value: Value, method: string): boolean {
-  return value.kind === 'data' && CLIENT_METHOD.test(method) && value.taint.some(({ kind }) => kind === 'state');
+/** An agent's state is taken for plain data, until a method shows that it holds a client or an object of the app's. */
+export function isObjectInState(machine: Machine, value: Value, method: string): boolean {
+  if (value.kind !== 'data' || !value.taint.some(({ kind }) => kind === 'state')) return false;
+  const defines = ({ fields }: ClassValue): boolean => fields.get(method)?.value.kind === 'function';
+  return CLIENT_METHOD.test(method) || (!PLAIN_METHODS.has(method) && loadedClasses(machine).some(defines));
 }
 
 function callDataMethod(machine: Machine, receiver: Data, name: string, args: Arguments, site: Site): Value {
-  if ((receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) || isObjectInState(receiver, name))
+  if ((receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) || isObjectInState(machine, receiver, name))
     machine.host.onUnresolved(`'${name}' is called on a value that could not be followed`, site);
   if (name === 'get' || name === 'pop' || name === 'setdefault') {
     const [key, ...others] = args.positional.map(({ value }) => value);

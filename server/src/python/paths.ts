@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { argumentAt } from './arguments';
 import { join, mapOptions } from './join';
 import { derivedFrom, taintOf } from './taint';
 import { concatenate, partsOf } from './text';
@@ -38,6 +39,12 @@ const ONLY_ON_PATHS = /^((read|write)_(text|bytes)|unlink|iterdir|rglob|expandus
 export function asPathMethod({ receiver, name }: BuiltinMethod, { positional }: Arguments): External | undefined {
   const isOnPath = ONLY_ON_PATHS.test(name) || (name === 'resolve' && positional.length === 0);
   return receiver.kind === 'data' && isOnPath ? { ...pathObject(receiver), path: `pathlib.Path.${name}` } : undefined;
+}
+
+/** A move changes the place that it goes to as well, so a scratch file that is moved into place is a write. */
+export function atDestination(callee: External, args: Arguments): External | undefined {
+  const target = /^pathlib\.Path\.(replace|rename)$/.test(callee.path) && argumentAt(args, 0, 'target')?.value;
+  return target ? { ...pathObject(target), path: callee.path } : undefined;
 }
 
 /** One containment test of several paths. Taken apart, a fixed path among them would pass it with nothing checked. */

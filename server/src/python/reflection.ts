@@ -88,6 +88,7 @@ export function listNames(machine: Machine, object: Value, site: Site): Value | 
 
 /** `vars(module)` */
 export function variablesOf(machine: Machine, object: Value, site: Site): Value | undefined {
+  if (object.kind === 'instance' && object.of && !object.symbol) return machine.attribute(object, '__dict__', site);
   const members = object.kind === 'module' ? membersOf(machine, object, site) : undefined;
   return members && machine.heap.dict(members);
 }

@@ -5,6 +5,7 @@ import { assume, branch, choose, resumeFrom, snapshot, watchForRaise } from './b
 import { learn } from './checks';
 import { compare } from './comparison';
 import { truthOf } from './conditions';
+import { withDeclaredType } from './declared-types';
 import { define } from './definitions';
 import { noteTable } from './fixed-tables';
 import { catchersOfRequestErrors, caughtNames, onlyPassesOn, passesOn, quotedTo } from './handlers';
@@ -103,7 +104,7 @@ function runAssignment(machine: Machine, { targets, value: written, annotation }
   const { scope } = machine.frame;
   const value = withDeclaredContent(
     machine,
-    withDeclaredClass(machine, machine.evaluate(written), annotation),
+    withDeclaredClass(machine, withDeclaredType(machine, machine.evaluate(written), annotation, scope), annotation),
     annotation,
   );
   // `API_KEY = ""` is a blank to fill in, not a promise that the code behind `if API_KEY:` is dead.
@@ -131,8 +132,10 @@ function withDeclaredClass(machine: Machine, value: Value, annotation: Expr | un
   return declared?.kind === 'instance' && declared.of?.fields.has('__init__') ? declared : value;
 }
 
-/** What a `ContextVar[Session]` holds is set out of sight, so its annotation is all that shows it. */
+/** What a `ContextVar[Session]` or a `dict[str, Session]` holds is set out of sight, so its annotation is all that shows it. */
 function withDeclaredContent(machine: Machine, value: Value, annotation: Expr | undefined): Value {
+  if (annotation?.kind === 'subscript' && annotation.index.kind === 'collection' && value.kind === 'dict')
+    value.valueType ??= { annotation: annotation.index.items[1], scope: machine.frame.scope };
   if (annotation?.kind !== 'subscript' || value.kind !== 'external' || value.path !== 'contextvars.ContextVar')
     return value;
   return { ...value, text: machine.valueOfType(annotation.index, machine.frame.scope, OPAQUE) };

@@ -1,4 +1,4 @@
-import type { ClassDef, CollectionType, FunctionDef, Literal } from '../syntax/ast';
+import type { ClassDef, CollectionType, Expr, FunctionDef, Literal } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 
 export interface Site {
@@ -105,6 +105,10 @@ export interface Dict extends Mutable {
   entries: Map<Literal, Slot>;
   /** Entries whose keys are not constant. */
   rest: { key: Value; slot: Slot }[];
+  /** What its annotation says that its values are. */
+  valueType?: { annotation: Expr | undefined; scope: Scope };
+  /** Set on an object's `__dict__`. */
+  attributesOf?: Instance;
   /** Set on what `globals()` gives. */
   namespace?: { scope: Scope; site: Site };
 }

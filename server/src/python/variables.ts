@@ -6,6 +6,7 @@ import { withLaterGlobals } from './later-writes';
 import { keep } from './library-stores';
 import type { Machine } from './machine';
 import { specialMember } from './module-names';
+import { isNeverBound } from './unbound-names';
 import {
   constant,
   DATA,
@@ -43,7 +44,8 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
   const path =
     candidates.find((candidate) => machine.host.symbolOf(candidate)) ??
     (candidates.length === 1 ? candidates[0] : undefined);
-  return path ? external(path) : unknown(`'${name}' is not defined`, site);
+  if (path) return external(path);
+  return isNeverBound(machine, name) ? external('builtins.NameError') : unknown(`'${name}' is not defined`, site);
 }
 
 export function writeVariable(machine: Machine, name: string, value: Value): void {

@@ -33,7 +33,14 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
       narrowedByReply(call, classifyRequest(call, { ...target, method: each, credential, hostSettings, setting })),
     ),
   );
-  return [...requests, ...writtenTo(call, 'savedAs')];
+  return [...requests, ...accountBehind(requests), ...writtenTo(call, 'savedAs')];
+}
+
+/** A code host can be read by anyone, but it takes a write only from an account. */
+function accountBehind(requests: EffectDraft[]): EffectDraft[] {
+  const system = 'a code host';
+  const writes = requests.some((each) => each.system === system && each.legs.includes('C') && each.confidence === 'high');
+  return writes ? [{ kind: 'service', system, does: `uses an account on ${system}`, legs: ['B'], hasTimeout: undefined }] : [];
 }
 
 /** `urlopen` takes a URL or a `Request`, and sends a POST when there is a body. */

@@ -1,12 +1,14 @@
 // What LangGraph hands to tools, nodes and hooks.
 import { annotatedTypes, chosenByModel, visibleParameters } from '../../../flow/parameters';
 import { makeArguments } from '../../../python/arguments';
-import { declaredNames } from '../../../python/classes';
+import { declaredNames, extendsNamed } from '../../../python/classes';
 import { partOf } from '../../../python/containers';
+import { fieldAnnotations, withDeclaredType } from '../../../python/declared-types';
 import { join, mapOptions } from '../../../python/join';
 import type { Machine } from '../../../python/machine';
 import { taintOf } from '../../../python/taint';
 import {
+  type ClassValue,
   constant,
   DATA,
   type Data,
@@ -68,8 +70,41 @@ function declaredContext(machine: Machine, callee: FunctionValue, { annotation }
   return { ...plainObject(machine, site, Object.fromEntries(fields)), of: declared?.of };
 }
 
-export function runtimeObject(machine: Machine, site: Site, context: Value = CONTEXT): Value {
-  const fields = { state: STATE, context, store: STORE, config: config(machine, site), tool_call_id: DATA };
+/** The objects that the state's class declares, such as a client. Its other fields are data. */
+function objectsInState(machine: Machine, schema: ClassValue | undefined, site: Site): Map<string, Slot> {
+  const objects = new Map<string, Slot>();
+  for (const [name, { annotation, scope }] of schema ? fieldAnnotations(schema) : []) {
+    const value = withDeclaredType(machine, partOf(STATE, constant(name)), annotation, scope);
+    if (value.kind !== 'data') objects.set(name, { value, site });
+  }
+  return objects;
+}
+
+function schemaOf(machine: Machine, callee: FunctionValue, parameter: Parameter | undefined): ClassValue | undefined {
+  return parameter && annotatedTypes(machine, callee, parameter).find((type) => type.kind === 'class');
+}
+
+function injectedState(machine: Machine, schema: ClassValue | undefined, site: Site): Value {
+  const objects = objectsInState(machine, schema, site);
+  if (!schema || objects.size === 0) return STATE;
+  if (extendsNamed(schema, /^(TypedDict|\w*State)$/))
+    return machine.heap.dict(objects, [{ key: STATE, slot: { value: STATE, site } }]);
+  const fields = declaredNames(schema).map((name): [string, Value] => [
+    name,
+    objects.get(name)?.value ?? partOf(STATE, constant(name)),
+  ]);
+  return { ...plainObject(machine, site, Object.fromEntries(fields)), of: schema, moreFields: { value: STATE, site } };
+}
+
+/** For `ToolRuntime[Context, State]`. */
+function declaredState(machine: Machine, callee: FunctionValue, parameter: Parameter, site: Site): Value {
+  const { annotation } = parameter;
+  if (annotation?.kind !== 'subscript' || annotation.index.kind !== 'collection') return STATE;
+  return injectedState(machine, schemaOf(machine, callee, { ...parameter, annotation: annotation.index.items[1] }), site);
+}
+
+export function runtimeObject(machine: Machine, site: Site, context: Value = CONTEXT, state: Value = STATE): Value {
+  const fields = { state, context, store: STORE, config: config(machine, site), tool_call_id: DATA };
   return plainObject(machine, site, fields, 'langgraph.runtime.Runtime');
 }
 
@@ -96,7 +131,7 @@ export function stateFor(
   const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]));
   const history = machine.heap.list('list', [{ value: message, site, repeated: !toolName }]);
   const keys = [...attributes, ...nodes.flatMap((node) => (node.kind === 'literal' ? [String(node.value)] : []))];
-  const slots = new Map(updates);
+  const slots = new Map([...objectsInState(machine, schemaOf(machine, reader, visibleParameters(reader)[0]), site), ...updates]);
   for (const key of ['messages', ...keys.filter((each) => /^\w*messages$/.test(each))])
     slots.set(key, { value: history, site });
   const fields = attributes.filter((name) => !/^(get|items|keys|values|copy|update|pop|setdefault)$/.test(name));
@@ -145,9 +180,9 @@ export function injector(machine: Machine, site: Site, isCalledByApp: boolean): 
   return (callee, parameter) => {
     const types = typeNames(machine, callee, parameter);
     if (types.includes('ToolRuntime') || parameter.name === 'runtime')
-      return runtimeObject(machine, site, declaredContext(machine, callee, parameter, site));
+      return runtimeObject(machine, site, declaredContext(machine, callee, parameter, site), declaredState(machine, callee, parameter, site));
     if (types.includes('RunnableConfig')) return config(machine, site);
-    if (types.includes('InjectedState')) return STATE;
+    if (types.includes('InjectedState')) return injectedState(machine, schemaOf(machine, callee, parameter), site);
     if (types.includes('InjectedStore') || types.includes('BaseStore')) return STORE;
     if (['run_manager', 'callbacks'].includes(parameter.name)) return external('langchain_core.callbacks.Manager');
     if (types.includes('InjectedToolCallId')) return DATA;

@@ -21,6 +21,7 @@ import { textAt } from '../../fields';
 import { readApps } from './app';
 import { callBuilder } from './builder';
 import { compose, pipe, runChain } from './chains';
+import { composioActions } from './composio';
 import { comesFromToolCall, config, CONTEXT, isAddedToRuntime, runtimeObject, STORE } from './context';
 import { callMcpTool, loadTools, namesOf, serversOf } from './mcp';
 import { HANDLER } from './middleware';
@@ -31,7 +32,7 @@ import { FRAMEWORKS, hasRole, isA, isTool, make, ownSymbol, PACKAGES, RUN_METHOD
 import { copyTool } from './rebuilt-tools';
 import { initWrapper } from './request-wrappers';
 import { ask, holdsAnswer, sessionOf } from './session';
-import { bodyOf, builtInTool, functionTool, invokeTool, runModelled, toolsOfKit } from './tool-objects';
+import { bodyOf, builtInTool, functionTool, invokeTool, runModelled, suppliedTools, toolsOfKit } from './tool-objects';
 import { wrappedAgent } from './wrappers';
 
 /** These return the same runnable with other settings. */
@@ -56,6 +57,8 @@ export const langchain: Adapter = {
 function intercept(runtime: Runtime, callee: External, args: Arguments, site: Site): Value | undefined {
   const { owner, path } = callee;
   if (path === 'operator.or_') return pipe(runtime, args, site);
+  const actions = composioActions(callee, args);
+  if (actions) return runtime.machine.heap.list('list', suppliedTools(runtime, 'ComposioTools', actions, site));
   if (!PACKAGES.test(path))
     return path.includes('.bind_tools')
       ? callModel(runtime, callee, args, site)

@@ -25,6 +25,7 @@ import {
   type Value,
 } from '../../../python/values';
 import { fieldOf, isOn, membersOf } from '../../fields';
+import { composioOperation } from './composio';
 import { defines, FRAMEWORKS, hasRole, make, ownSymbol, textField } from './objects';
 import { withOriginalSignature } from './rebuilt-tools';
 import { wrapperSettings } from './request-wrappers';
@@ -115,8 +116,9 @@ export function toolsOfKit(runtime: Runtime, kit: Instance, site: Site): Slot[] 
   return given.map((name) => ({ value: toolNamed(runtime, symbol, name, kit.site, kit), site }));
 }
 
-function operationOf({ tools }: FrameworkSymbol, name: string): OperationModel | undefined {
-  return tools.find(({ names, does }) => does && names.some((pattern) => matchesGlob(pattern, name)));
+function operationOf(kit: FrameworkSymbol, name: string): OperationModel | undefined {
+  const found = kit.tools.find(({ names, does }) => does && names.some((pattern) => matchesGlob(pattern, name)));
+  return found && kit.name === 'ComposioTools' ? { ...found, ...composioOperation(name) } : found;
 }
 
 /** Runs one of the library's own tools on `input`. */

@@ -1,0 +1,130 @@
+// An annotation says what an object is when its origin is out of sight: in state, a registry or a run's context.
+import type { Expr, Stmt } from '../syntax/ast';
+import { lastName } from '../syntax/walk';
+import { alternativesOf } from './annotations';
+import { join, mapOptions } from './join';
+import type { Machine } from './machine';
+import { pathObject } from './paths';
+import {
+  type ClassValue,
+  lastSegment,
+  OPAQUE,
+  optionsOf,
+  type Scope,
+  settled,
+  type Single,
+  type Value,
+} from './values';
+
+/** A library's other classes, such as messages and tables, hold data whose origin must not be lost. */
+const NAMES_A_CLIENT =
+  /(Client|Connection|Session|Engine|Collection|Database|Cursor|Pool|Driver|Redis|Page|Browser|Retriever|VectorStore|SMTP(_SSL)?)$/;
+
+/** Declared types that are being built, since a class may take one of its own kind. */
+const underWay = new Set<ClassValue>();
+
+export function withDeclaredType(machine: Machine, value: Value, annotation: Expr | undefined, scope: Scope): Value {
+  if (!annotation || !optionsOf(value).some(mayBeAnObject)) return value;
+  const alternatives = alternativesOf(annotation);
+  const types = alternatives.map((each) => typeNamed(machine, each, scope));
+  if (types.length === 0 || !types.every((type) => type && isTelling(machine, type))) return value;
+  return mapOptions(value, (option) =>
+    mayBeAnObject(option)
+      ? join(alternatives.map((each, index) => objectOf(machine, types[index] as Single, each, scope, option)))
+      : option,
+  );
+}
+
+/** The annotation of each field of a class, with the scope to read it in. */
+export function fieldAnnotations(type: ClassValue): Map<string, { annotation: Expr; scope: Scope }> {
+  const fields = new Map<string, { annotation: Expr; scope: Scope }>();
+  for (const { definition, scope } of type.lineage.toReversed())
+    for (const statement of definition.body) {
+      if (statement.kind !== 'assign' || !statement.annotation) continue;
+      const [target] = statement.targets;
+      if (target?.kind === 'name') fields.set(target.id, { annotation: statement.annotation, scope });
+    }
+  return fields;
+}
+
+/** The classes of the modules loaded so far. */
+export function loadedClasses({ modules }: Machine): ClassValue[] {
+  const found: ClassValue[] = [];
+  for (const { scope } of modules.values())
+    for (const type of scope.variables.values()) if (type.kind === 'class' && type.scope === scope) found.push(type);
+  return found;
+}
+
+function mayBeAnObject(value: Single): boolean {
+  if (value.kind !== 'data' || value.taint.some(({ kind }) => kind !== 'state' && kind !== 'context')) return false;
+  return value.opaque === true || value.taint.length > 0;
+}
+
+/** Looks the name up and runs nothing, since this is asked at every call. */
+function typeNamed(machine: Machine, name: Expr, scope: Scope | undefined): Single | undefined {
+  if (name.kind === 'attribute') {
+    const outer = typeNamed(machine, name.object, scope);
+    if (outer?.kind === 'external') return { ...outer, path: `${outer.path}.${name.name}` };
+    return outer?.kind === 'module' ? optionsOf(outer.scope.variables.get(name.name))[0] : undefined;
+  }
+  if (name.kind !== 'name' || !scope) return undefined;
+  const found = scope.variables.get(name.id);
+  if (!found) return typeNamed(machine, name, scope.parent);
+  const type = settled(found);
+  return type.kind === 'union' ? undefined : type;
+}
+
+function isTelling(machine: Machine, type: Single): boolean {
+  if (type.kind === 'external')
+    return (
+      type.path === 'pathlib.Path' ||
+      (NAMES_A_CLIENT.test(lastSegment(type.path)) &&
+        !/^(typing|collections)/.test(type.path) &&
+        machine.host.isModelled(type.path))
+    );
+  // A record's fields have to keep their origin, and a base class says nothing of what its children do.
+  return (
+    type.kind === 'class' &&
+    !underWay.has(type) &&
+    type.lineage.some(({ fields }) => fields.has('__init__')) &&
+    !type.definition.body.some(isLeftToChildren) &&
+    !loadedClasses(machine).some((other) => other !== type && other.lineage.includes(type))
+  );
+}
+
+function isLeftToChildren(method: Stmt): boolean {
+  if (method.kind !== 'function' || method.name.startsWith('__')) return false;
+  return (
+    method.decorators.some((each) => lastName(each) === 'abstractmethod') ||
+    method.body.every(
+      (each) =>
+        each.kind === 'pass' || each.kind === 'raise' || (each.kind === 'expression' && each.value.kind !== 'call'),
+    )
+  );
+}
+
+function objectOf(machine: Machine, type: Single, name: Expr, scope: Scope, lost: Single): Value {
+  if (type.kind === 'external' && type.path === 'pathlib.Path')
+    return pathObject(lost.kind === 'data' ? { ...lost, opaque: undefined } : lost);
+  if (type.kind !== 'class') return machine.valueOfType(name, scope, lost);
+  const since = machine.heap.stamp();
+  underWay.add(type);
+  try {
+    const made = machine.valueOfType(name, scope, OPAQUE);
+    if (made.kind !== 'instance') return lost;
+    backdate(made, since);
+    return made;
+  } finally {
+    underWay.delete(type);
+  }
+}
+
+/** The real object is older than this call, so its fields need not be as its constructor left them. */
+function backdate(value: Value, since: number): void {
+  for (const option of optionsOf(value)) {
+    if (option.kind !== 'instance' && option.kind !== 'list' && option.kind !== 'dict') continue;
+    if (option.born < since || (option.kind === 'instance' && option.symbol)) continue;
+    option.born = 0;
+    if (option.kind === 'instance') for (const field of option.fields.values()) backdate(field.value, since);
+  }
+}
