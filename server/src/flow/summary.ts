@@ -26,7 +26,8 @@ export function summarise(
   const returned = taintOf(observation.result).flatMap((origin) => readsByOrigin.get(origin) ?? []);
   const own = observation.effects
     .filter((effect) => effect.does !== OWN_READS)
-    .map((effect) => withReply(withPicks(effect, observation), returned, tool.name));
+    .map((effect) => withReply(withPicks(effect, observation), returned, tool.name))
+    .flatMap(withEvadedWrite);
   const loaded = returned.filter(
     ({ does, legs }) => does !== OWN_READS && !legs.includes('C') && legs.some((leg) => !legsOf(own).includes(leg)),
   );
@@ -69,6 +70,13 @@ function withReply(effect: Effect, returned: Effect[], toolName: string): Effect
   return isWrite && isReturned && !isNamedForAnAction(toolName)
     ? { ...effect, unknownLegs: [...new Set<Leg>([...effect.unknownLegs, 'A', 'B'])] }
     : effect;
+}
+
+/** The read keeps the flows, so that the weak check is reported once. */
+function withEvadedWrite(effect: Effect): Effect[] {
+  if (!effect.writesIfEvaded) return [effect];
+  const does = "runs the model's SQL behind a check that a write can evade";
+  return [effect, { ...effect, does, legs: ['C'], unknownLegs: [], flows: [], confidence: 'medium' }];
 }
 
 function isNamedForAnAction(toolName: string): boolean {

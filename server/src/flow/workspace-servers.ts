@@ -69,8 +69,7 @@ function launchedFiles(around: Surroundings, { words, folders = [] }: Connection
   const modules = valuesAfter('-m', '--module');
   const scripts = words.map((word) => word.replace(/(?<=\.py):\w+$/, '')).filter((word) => word.endsWith('.py'));
   if (scripts.length > 0) return scripts.flatMap((script) => scriptAt(around, script, bases));
-  if (modules.length === 0 && runsUnnamedScript(words))
-    return scriptsInSampleSettings(around, ancestors);
+  if (modules.length === 0 && runsUnnamedScript(words)) return scriptsInSampleSettings(around, ancestors);
   const importers = given.length > 0 ? given.map((folder) => `${folder}/__main__.py`) : [from];
   const entryPoints = modules.length > 0 ? modules : consoleScripts(around.sources, words, bases);
   return entryPoints.flatMap((module) => {

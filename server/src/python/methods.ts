@@ -58,7 +58,10 @@ export function isObjectInState(machine: Machine, value: Value, method: string):
 }
 
 function callDataMethod(machine: Machine, receiver: Data, name: string, args: Arguments, site: Site): Value {
-  if ((receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) || isObjectInState(machine, receiver, name))
+  if (
+    (receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) ||
+    isObjectInState(machine, receiver, name)
+  )
     machine.host.onUnresolved(`'${name}' is called on a value that could not be followed`, site);
   if (name === 'get' || name === 'pop' || name === 'setdefault') {
     const [key, ...others] = args.positional.map(({ value }) => value);

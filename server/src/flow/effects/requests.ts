@@ -39,8 +39,12 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
 /** A code host can be read by anyone, but it takes a write only from an account. */
 function accountBehind(requests: EffectDraft[]): EffectDraft[] {
   const system = 'a code host';
-  const writes = requests.some((each) => each.system === system && each.legs.includes('C') && each.confidence === 'high');
-  return writes ? [{ kind: 'service', system, does: `uses an account on ${system}`, legs: ['B'], hasTimeout: undefined }] : [];
+  const writes = requests.some(
+    (each) => each.system === system && each.legs.includes('C') && each.confidence === 'high',
+  );
+  return writes
+    ? [{ kind: 'service', system, does: `uses an account on ${system}`, legs: ['B'], hasTimeout: undefined }]
+    : [];
 }
 
 /** `urlopen` takes a URL or a `Request`, and sends a POST when there is a body. */

@@ -4,7 +4,15 @@ import type { OperationModel } from '../../../../../rules/models/schema';
 import { placeEffect } from '../../../flow/library-call';
 import { actOf, namesOthersWriting } from '../../../flow/vocabulary';
 import { argumentAt, valuesOf } from '../../../python/arguments';
-import { type Arguments, type External, lastSegment, optionsOf, type Single, type Site, stringsOf } from '../../../python/values';
+import {
+  type Arguments,
+  type External,
+  lastSegment,
+  optionsOf,
+  type Single,
+  type Site,
+  stringsOf,
+} from '../../../python/values';
 
 /** Accounts that hold other people's writing. */
 const SHARED_ACCOUNT =
@@ -34,11 +42,21 @@ export function composioOperation(name: string): Pick<OperationModel, 'does' | '
   const opening = actOf(verb) ? verb : verb.replace(/s$/, '');
   const act = actOf([opening, ...rest].join('_'));
   if (act && act !== 'reads')
-    return { does: `writes to ${app}`, legs: ['C'], maybe: isAccount ? ['B'] : ['A', 'B'], irreversible: act === 'lasts' };
+    return {
+      does: `writes to ${app}`,
+      legs: ['C'],
+      maybe: isAccount ? ['B'] : ['A', 'B'],
+      irreversible: act === 'lasts',
+    };
   if (!isAccount || !act || !(actOf(opening) ?? actOf(rest.at(-1) ?? '')))
     return { does: `calls ${app}`, legs: [], maybe: ['A', 'B', 'C'], irreversible: false };
   const isShared = SHARED_ACCOUNT.test(app) || namesOthersWriting(rest.join('_'));
-  return { does: `reads from ${app}`, legs: isShared ? ['A', 'B'] : ['B'], maybe: isShared ? [] : ['A'], irreversible: false };
+  return {
+    does: `reads from ${app}`,
+    legs: isShared ? ['A', 'B'] : ['B'],
+    maybe: isShared ? [] : ['A'],
+    irreversible: false,
+  };
 }
 
 /** Guesses from the names asked for. The toolset stays unresolved, so they can only add legs. */

@@ -100,7 +100,11 @@ function injectedState(machine: Machine, schema: ClassValue | undefined, site: S
 function declaredState(machine: Machine, callee: FunctionValue, parameter: Parameter, site: Site): Value {
   const { annotation } = parameter;
   if (annotation?.kind !== 'subscript' || annotation.index.kind !== 'collection') return STATE;
-  return injectedState(machine, schemaOf(machine, callee, { ...parameter, annotation: annotation.index.items[1] }), site);
+  return injectedState(
+    machine,
+    schemaOf(machine, callee, { ...parameter, annotation: annotation.index.items[1] }),
+    site,
+  );
 }
 
 export function runtimeObject(machine: Machine, site: Site, context: Value = CONTEXT, state: Value = STATE): Value {
@@ -131,7 +135,10 @@ export function stateFor(
   const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]));
   const history = machine.heap.list('list', [{ value: message, site, repeated: !toolName }]);
   const keys = [...attributes, ...nodes.flatMap((node) => (node.kind === 'literal' ? [String(node.value)] : []))];
-  const slots = new Map([...objectsInState(machine, schemaOf(machine, reader, visibleParameters(reader)[0]), site), ...updates]);
+  const slots = new Map([
+    ...objectsInState(machine, schemaOf(machine, reader, visibleParameters(reader)[0]), site),
+    ...updates,
+  ]);
   for (const key of ['messages', ...keys.filter((each) => /^\w*messages$/.test(each))])
     slots.set(key, { value: history, site });
   const fields = attributes.filter((name) => !/^(get|items|keys|values|copy|update|pop|setdefault)$/.test(name));
@@ -180,7 +187,12 @@ export function injector(machine: Machine, site: Site, isCalledByApp: boolean): 
   return (callee, parameter) => {
     const types = typeNames(machine, callee, parameter);
     if (types.includes('ToolRuntime') || parameter.name === 'runtime')
-      return runtimeObject(machine, site, declaredContext(machine, callee, parameter, site), declaredState(machine, callee, parameter, site));
+      return runtimeObject(
+        machine,
+        site,
+        declaredContext(machine, callee, parameter, site),
+        declaredState(machine, callee, parameter, site),
+      );
     if (types.includes('RunnableConfig')) return config(machine, site);
     if (types.includes('InjectedState')) return injectedState(machine, schemaOf(machine, callee, parameter), site);
     if (types.includes('InjectedStore') || types.includes('BaseStore')) return STORE;
