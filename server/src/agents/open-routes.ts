@@ -17,7 +17,9 @@ import {
 /** Wider than the signs of authentication, since any doubt about a route leaves it unreported. */
 const MAY_CHECK =
   /\b40[13]\b|_40[13]_|\b1008\b|POLICY_VIOLATION|\.close\((code ?= ?)?4\d{3}|compare_digest|\bPermission(Denied|Error)\b|\bcurrent_user\b|\b(request\.(state\.)?|g\.)user|\bcookies\b|\b(Cookie|Security)\(|\bHeader\(|redirect\w*\([^\n]{0,40}(login|sign)|(headers|query_params|args)(\.get\(|\[)[^\n]{0,40}(auth|token|key|secret|signature)|\b_?(verify|authenticate|authorize|require)\w*\(/i;
-const COVERS_MANY = /\bdependencies\s?=\s?(?!\[\])|\.dependencies\b|\bmiddlewares?\s?=|\.wsgi_app\s?=|\bBasicAuth\(/;
+const ABOUT_CALLER =
+  /\bsession\b|token(?!s?_?(count|limit|usage))|key\b|passw|secret|auth|log(ged|in)|\buser\b|allowed/i;
+const COVERS_MANY = /\bdependencies\s?=\s?(?!\[\])|\.dependencies\b|\bmiddlewares?\s?=|\.wsgi_app\s?=|\bBasicAuth\(/g;
 const ADDS_MIDDLEWARE =
   /\.(?:add_middleware\(|middleware\([^()]*\)\(|(?<!@\w+\.)before_(?:app_)?request\()\s*([\w.]+)/g;
 const STOCK_MIDDLEWARE = /^(CORS|GZip|HTTPSRedirect|TrustedHost|Session|SlowAPI|ProxyHeaders)Middleware$/;
@@ -32,7 +34,6 @@ const MAX_CALLS_TO_CHECK = 3;
 
 /** `files` are those of one web app. */
 export function openRouteIn(files: Source[]): Note | undefined {
-  if (files.some(({ text }) => COVERS_MANY.test(text))) return undefined;
   const calls = new CallsByName(files);
   const checks = (start: Definition): boolean =>
     calls
@@ -41,7 +42,8 @@ export function openRouteIn(files: Source[]): Note | undefined {
         MAX_CALLS_TO_CHECK,
         ({ node, text }) => node.kind !== 'assign' || !(MAKES_APP.test(text) || HOLDS_TOOLS.test(text)),
       )
-      .some(({ text }) => AUTHENTICATES.test(text) || MAY_CHECK.test(text));
+      .some(({ text }) => AUTHENTICATES.test(text) || MAY_CHECK.test(text)) ||
+    calls.reach(start, 1, ({ node }) => node.kind === 'function').some(turnsCallersAway);
 
   const added = files.flatMap((source) =>
     [...codeAt(source, { start: 0, end: Infinity }).matchAll(ADDS_MIDDLEWARE)]
@@ -65,7 +67,8 @@ export function openRouteIn(files: Source[]): Note | undefined {
         guards.every((guard) => exempts(guard, fullAddressOf(route, files), calls)) &&
         !usesUnreadCheck(route, calls) &&
         runsAgent(route) &&
-        !checks(route),
+        !checks(route) &&
+        !mayBeCoveredWithOthers(route, files),
     );
   return (
     open && {
@@ -73,6 +76,41 @@ export function openRouteIn(files: Source[]): Note | undefined {
       message: `'${open.name}' runs the agent, and none of the app's checks covers it`,
     }
   );
+}
+
+/** A branch that ends the request on a test of who is calling, whatever it answers. */
+function turnsCallersAway({ source, node }: Definition): boolean {
+  const ends = (body: SyntaxNode[]): boolean => body.some(({ kind }) => kind === 'return' || kind === 'raise');
+  return descendants([node]).some(
+    (each) =>
+      each.kind === 'if' && (ends(each.body) || ends(each.otherwise)) && ABOUT_CALLER.test(codeAt(source, each.test)),
+  );
+}
+
+/** A dependency of another route, or of another router with none below it, covers nothing else. */
+function mayBeCoveredWithOthers(route: WebRoute, files: Source[]): boolean {
+  const isOtherRouter = ({ source, name, text }: Definition): boolean =>
+    /^[^=\n]+= ?APIRouter\(/.test(text) &&
+    !(
+      name === ownerOf(route) &&
+      (source === route.source || !definitionsIn(route.source).some((each) => each.name === name))
+    ) &&
+    !files.some((file) => file.text.includes(`${name}.include_router(`));
+  return files.some((source) => {
+    const apart = [
+      ...routesIn(source).flatMap(({ node, decorator }) => (node === route.node ? [] : [decorator])),
+      ...definitionsIn(source)
+        .filter(isOtherRouter)
+        .map(({ node }) => node),
+    ];
+    return [...source.text.matchAll(COVERS_MANY)].some(
+      ({ index }) => !apart.some(({ start, end }) => start <= index && index < end),
+    );
+  });
+}
+
+function ownerOf({ decorator: { callee } }: WebRoute): string | undefined {
+  return callee.kind === 'attribute' ? lastName(callee.object) : undefined;
 }
 
 /** A decorator of any kind, or a dependency from a library, may be a check. */
@@ -86,8 +124,8 @@ function usesUnreadCheck({ node, text, source }: WebRoute, calls: CallsByName): 
 }
 
 /** Unknown where the app mounts its routers under prefixes. */
-function fullAddressOf({ source, address, decorator }: WebRoute, files: Source[]): string | undefined {
-  const owner = decorator.callee.kind === 'attribute' ? lastName(decorator.callee.object) : undefined;
+function fullAddressOf(route: WebRoute, files: Source[]): string | undefined {
+  const [{ source, address }, owner] = [route, ownerOf(route)];
   const made = definitionsIn(source).find(({ name }) => name === owner)?.text ?? '';
   const isRouter = !MAKES_APP.test(made);
   if (isRouter && files.some(({ text }) => text.search(MOUNTED_UNDER) >= 0)) return undefined;

@@ -16,7 +16,7 @@ const IS_CHAT = /\b(chat|assistant|agent|bot)|(ai|bot|append|add)_?Message/i;
 const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
 const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
 const REPLY =
-  /\b(data|result|res|json|payload)\??\.(response|reply|answer|agent_?response|final_?(response|answer|output))\b(?![.?[(])|\b((bot|agent|ai|assistant)_?(reply|response|answer|text|messageText)|(full|accumulated|streamed)(Text|Response|Reply|Answer))\b(?![?[(]|\.(?!trim|replace))/i;
+  /\b(data|result|res|resp|response|json|payload|body|parsed)\??\.(response|reply|answer|output|agent_?response|final_?(response|answer|output))\b(?![.?[(])|\b((bot|agent|ai|assistant)_?(reply|response|answer|text|messageText)|(full|accumulated|streamed)(Text|Response|Reply|Answer))\b(?![?[(]|\.(?!trim|replace))/i;
 /** These are a reply only in code that draws a chat's messages. */
 const TEXT =
   /(?<![\w.])((message|msg|m)\??\.(text|content)|text|content|message|msg|reply|markdown)\b(?!\??\.(?!replace|trim|split)|\s*\?[^.])/;
@@ -58,6 +58,11 @@ export function repliesAsMarkup(text: string): Range[] {
     const helpers = (): string[] => [...body.matchAll(CALL)].map(([, inner = '']) => bodyOf(inner) ?? '');
     return !escapes || ![body, ...helpers()].some((each) => ESCAPES.test(each));
   };
+  const converts = (code: string): boolean =>
+    CONVERTS_MARKDOWN.test(code) ||
+    [...code.matchAll(CALL)].some(([, callee = '']) =>
+      CONVERTS_MARKDOWN.test(/(?:=>(?!\s*\{)|\breturn\b)(.*)/.exec(bodyOf(callee) ?? '')?.[1] ?? ''),
+    );
   const convertsReplies = IS_CHAT.test(text) && !HIDES_HTML.test(text);
 
   return sinks.flatMap(({ 0: sink, index }): Range[] => {
@@ -70,8 +75,7 @@ export function repliesAsMarkup(text: string): Range[] {
       if (escapes && mayBeEscaped(written, before, around ? argumentsTo(text, around.name).flat() : [])) return false;
       if (![...code.matchAll(CALL)].every(([, callee = '']) => isFollowed(callee))) return false;
       if (talks && REPLY.test(code)) return true;
-      if (convertsReplies && CONVERTS_MARKDOWN.test(code) && !OTHER_MARKDOWN.test(`${before.slice(-300)} ${written}`))
-        return true;
+      if (convertsReplies && converts(code) && !OTHER_MARKDOWN.test(`${before.slice(-300)} ${written}`)) return true;
       const shown = TEXT.exec(code);
       if (shown && (isComponent ? shown[2] !== undefined : talks && DRAWS_MESSAGE.test(around?.name ?? '')))
         return true;
@@ -179,7 +183,11 @@ function comesFromParameter(
 function valuesGivenTo(code: string, before: string): string[] {
   return [...new Set(code.match(/(?<![\w.])[a-z]\w*\b(?!\()/gi))].slice(0, MAX_VARIABLES).flatMap((name) => {
     const last = [...before.matchAll(new RegExp(`(?<![\\w.])${name}\\s*\\+?=(?![=>])\\s*`, 'g'))].at(-1);
-    return last ? [expressionAt(before, last.index + last[0].length)] : [];
+    if (last) return [expressionAt(before, last.index + last[0].length)];
+    const unpacksAnswer = new RegExp(
+      String.raw`\{[\w\s,]{0,80}\b${name}\b[\w\s,]{0,80}\}\s*=.*(\.json\(|JSON\.parse\(|\.data\b)`,
+    );
+    return unpacksAnswer.test(before) ? [`data.${name}`] : [];
   });
 }
 
