@@ -11,8 +11,7 @@ export default defineRule({
   *checkApp(app) {
     for (const tool of actingTools(app)) {
       if (!tool.hookable || tool.gate.kind !== 'none' || selfApproval(tool, app.tools)) continue;
-      const [effect = evadableWrite(tool) ?? tool.effects.find(({ callsAnyTool }) => callsAnyTool)] =
-        consequentialEffects(app, tool);
+      const [effect = tool.effects.find(({ callsAnyTool }) => callsAnyTool)] = consequentialEffects(app, tool);
       const isUnknownToolset = tool.kind === 'toolset' && tool.unknownLegs.includes('C');
       if (app.server && effect) yield leftToTheHost(tool, effect);
       if (app.server || (!effect && !isUnknownToolset)) continue;
@@ -42,13 +41,6 @@ export default defineRule({
     }
   },
 });
-
-/** The code does not settle that it writes, so the tool has no leg C. */
-function evadableWrite({ effects }: Tool): Effect | undefined {
-  const effect = effects.find(({ writesIfEvaded }) => writesIfEvaded);
-  const does = "runs the model's query behind a check that a write can evade";
-  return effect && { ...effect, does, confidence: 'medium' };
-}
 
 /** A host normally asks before it calls a tool, so this is a note unless the host is not even warned of a lasting act. */
 function leftToTheHost(tool: Tool, effect: Effect): Report {
