@@ -5,6 +5,27 @@ export default defineRule({
   id: 'secret-to-model',
   criterion: 'C8',
   severity: 'high',
+  *checkApp({ agents, tools, hazards }) {
+    const writes = [...agents, ...tools].flatMap(({ stateWrites }) => stateWrites);
+    for (const { name, instruction } of agents) {
+      // The model knows already what it wrote itself.
+      const write = writes.find(
+        ({ key, holds }) => holds.secret && !holds.chosen && instruction?.stateKeys.includes(key),
+      );
+      if (!instruction || !write) continue;
+      const { at } = instruction;
+      if (
+        hazards.some((each) => each.kind === 'secret-shown' && each.at.path === at.path && each.at.start === at.start)
+      )
+        continue;
+      yield {
+        message: `The instruction of '${name}' takes in the state key '${write.key}', which holds the credential '${write.holds.secret ?? ''}', so the model provider gets it and the model can repeat it. Use it inside the tool only.`,
+        at,
+        subject: write.key,
+        related: [{ at: write.at, message: 'It is saved here' }],
+      };
+    }
+  },
   *checkHazard({ kind, at, subject, message, advice = 'Use it inside the tool only' }) {
     if (kind !== 'secret-shown') return;
     yield {
