@@ -1,11 +1,17 @@
 import { defineRule } from '../../api';
-import { onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'command-injection',
   criterion: 'C3',
   severity: 'critical',
   *checkApp(app) {
+    yield* onReply(
+      app,
+      'shell',
+      'the app runs it as a command or as part of one',
+      'Run a fixed program with an argument list, or use a sandbox.',
+    );
     for (const reach of reaches(app, 'shell')) {
       if (reach.effect.does.endsWith('AppleScript')) {
         const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into an AppleScript, and that can run shell commands. Pass it as an argument to an "on run argv" handler.`;

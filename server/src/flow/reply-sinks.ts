@@ -26,8 +26,15 @@ export function steeredByReply(machine: Machine, callee: External, args: Argumen
   const observation = new Observation();
   callLibrary(machine, observation, library, { ...callee, text: callee.text && asChosen(callee.text) }, chosen, site);
   return observation.effects
-    .map((effect) => ({ ...effect, flows: effect.flows?.filter(isInjection) ?? [] }))
+    .map((effect) => ({ ...effect, flows: injectionsOf(effect) }))
     .filter(({ flows, execution }) => flows.length > 0 || execution);
+}
+
+/** A whole command has no flow of its own, since in a tool it makes that tool an executor. */
+function injectionsOf({ flows = [], execution }: Effect): Flow[] {
+  const found = flows.filter(isInjection);
+  const isCommand = execution?.isolation === 'host' && !execution.inProcess;
+  return isCommand && found.length === 0 ? [{ sink: 'shell', source: 'the reply' }] : found;
 }
 
 function isInjection({ sink, source }: Flow): boolean {
