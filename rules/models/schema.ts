@@ -18,7 +18,14 @@ const effect = {
     .describe('Where it runs code that the model writes.'),
 };
 
-const operation = z.strictObject({ names: names.describe('Tool names; * matches any text.'), ...effect });
+const operation = z.strictObject({
+  names: names.describe('Tool names; * matches any text.'),
+  hostFrom: z
+    .string()
+    .optional()
+    .describe("The argument that says which host it requests from the agent's own machine."),
+  ...effect,
+});
 
 const timeoutFrom = names
   .optional()

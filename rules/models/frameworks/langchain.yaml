@@ -226,7 +226,7 @@
       role: toolset
       system: the web
       tools:
-        - { names: [navigate_browser], does: opens any URL that the model names, legs: [A, C], chosenHost: true }
+        - { names: [navigate_browser], hostFrom: url, does: opens any URL that the model names, legs: [A, C], chosenHost: true }
         - { names: [click_element], does: clicks in a web page, legs: [C] }
         - { names: [extract_text, extract_hyperlinks, get_elements, current_webpage, previous_webpage], does: reads a web page, legs: [A] }
     - names: [load_tools]

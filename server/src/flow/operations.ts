@@ -11,7 +11,10 @@ export function modelledEffects(
 ): Effect[] {
   return operations
     .filter(({ does }) => does)
-    .map((operation) => placeEffect(draftFromModel(operation, environment), at, { basis: 'model', ...common }));
+    .map((operation) => {
+      const flows = operation.hostFrom ? { flows: [{ sink: 'host' as const, source: operation.hostFrom }] } : {};
+      return placeEffect(draftFromModel(operation, environment), at, { basis: 'model', ...flows, ...common });
+    });
 }
 
 export function operationNames(

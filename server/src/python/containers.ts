@@ -194,13 +194,22 @@ function elementAt(machine: Machine, list: List, index: Value, site: Site): Valu
   return join(items.map(({ value }) => value));
 }
 
+/** A start of this length cuts a long text short, and hides no key. */
+const WHOLE_KEY = 50;
+
+function withSecretsOf(whole: Value, part: Value): Value {
+  const secrets = taintOf(whole).filter(({ kind }) => kind === 'secret');
+  return part.kind === 'data' ? { ...part, taint: [...part.taint, ...secrets] } : part;
+}
+
 export function slice(machine: Machine, object: Value, bounds: (Value | undefined)[]): Value {
   const [lower, upper, step] = bounds.map((bound) => (bound?.kind === 'constant' ? Number(bound.value) : bound && NaN));
   const isKnown = step === undefined && !Number.isNaN(lower) && !Number.isNaN(upper);
   return mapOptions(object, (option) => {
     if (option.kind === 'constant')
       return isKnown && typeof option.value === 'string' ? constant(option.value.slice(lower, upper)) : DATA;
-    if (option.kind !== 'list') return partOf(option, DATA);
+    if (option.kind !== 'list')
+      return !lower && (upper ?? 0) >= WHOLE_KEY ? withSecretsOf(option, partOf(option, DATA)) : partOf(option, DATA);
     const isPlain = isKnown && option.items.every(isExact);
     return machine.heap.list(
       option.type,
