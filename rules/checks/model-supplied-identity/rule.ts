@@ -7,9 +7,11 @@ import { listed } from '../../wording';
 const NO_END_USERS =
   /^(a cloud account|Google (Cloud|Analytics)|Gmail|Slack|a (chat|monitoring|music|public) service|a code host|a social network|a reporting account)$/;
 
-/** Outside the app's own database these are as likely a recipient, the id of a message or a company in a CRM. */
-const MAY_BE_ANYTHING = /^(email(_address)?|uid|org(anization)?_?id)$/i;
-const CONTACT = /(name|email|email_address|phone|(phone|contact|mobile)_number|mobile|tel[eé]fon[oe])$/i;
+/** Outside the app's own database these are as likely a recipient, a public wallet, the id of a message or a company in a CRM. */
+const MAY_BE_ANYTHING =
+  /^(email(_address)?|uid|org(anization)?_?id|sender\w*|wallet\w*|player\w*|(target_|for_)?(user|customer|patient|employee|student))$/i;
+const CONTACT =
+  /(name|email|address|^(sender|user|customer|patient|employee|student)|phone|(phone|contact|mobile)_number|mobile|tel[eé]fon[oe])$/i;
 const LISTS_PEOPLE =
   /^(?:list|(?:list|get|read|show|view|fetch|display)_all)_(user|customer|member|patient|employee|client|student)s(_tool)?$/;
 const ACTS_IN_A_NAME = /^_*(book|schedule|reserve|place)_/;

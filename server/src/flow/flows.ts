@@ -5,11 +5,10 @@ import { taintOf } from '../python/taint';
 import { holesOf, variantsOf } from '../python/text';
 import { PATH_HALVES } from '../python/validation';
 import type { Value } from '../python/values';
+import { IDENTITY } from './identity-names';
 
 const QUANTITY =
   /(^|[_.])((?<!limit_)amount|lamports|satoshis|cents|quantity|qty|shares|price|total|replicas|count|units|volume|lots|monto|cantidad|valor|quantidade)(_\w+)?$/i;
-const IDENTITY =
-  /(^|[_.])(?<!new_)((user|customer|account|tenant|member|patient|employee|client|student|org|organization)_?(id|email|number|phone)|(user|customer|patient|employee)_?name|phone(_number)?|mobile_(number|no)|(aadhaa?r|ssn|social_security|passport|national_id|citizen_id|cpf|dni|curp|cedula|nric|mrn)(_(number|no|id))?|(cliente|usuario|paciente)_id|id_(cliente|usuario|paciente)|(emp|cust|shopper|buyer|cardholder|donor|learner|resident|travell?er|borrower|subscriber|policyholder|guest|passenger)_id|(telegram|discord|whatsapp|staff|rider|driver|farmer|owner)_(user_)?id|(customer|employee|member)_code|(user|customer)_identifier|account_holder(_name)?|(student|member)_name|(account|roll)_no|roll_number|(id|identification|identity)_(number|no)(\.id)?|(person|profile|candidate|applicant|taxpayer)_id|(user|customer|patient)_uuid|(employee|student|patient|customer)_no|(guest|passenger)_name|contact_number|pan_number|(from|source|sender)_account(_(id|number))?|tel[eé]fono|telefone|(user|customer|patient)\.(id|email|phone))$|^(email(_address)?|uid|mobile)$/i;
 
 /** The model's values in `value` that nothing has made safe for `sink`. State counts until the app shows who writes it. */
 export function flowsTo(machine: Machine, sink: Sink | 'program', ...values: (Value | undefined)[]): Flow[] {

@@ -55,6 +55,10 @@ export function callBuiltin(machine: Machine, callee: External, args: Arguments,
     case 'iter':
       return heap.list('list', items());
     case 'filter':
+      // The test may pick someone's records, or act.
+      if (first?.value.kind === 'function')
+        for (const { value } of items(second))
+          heap.possibly(() => machine.call(first.value, makeArguments(site, [value]), site));
       return heap.list(
         'list',
         items(second).flatMap((slot) =>

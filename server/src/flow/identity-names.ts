@@ -1,0 +1,28 @@
+// The names of arguments that say whose data is meant.
+
+const PERSON =
+  'user|customer|cust|member|patient|employee|emp|student|learner|guest|passenger|travell?er|shopper|buyer|cardholder|policyholder|account_holder|donor|resident|borrower|subscriber|applicant|candidate|taxpayer|caller|rider|farmer|citizen|attendee|participant|player|pupil|cliente|usuario|paciente';
+/** Their ids pick a person or a tenant, but their names are as often those of a company, a program or a colleague. */
+const KNOWN_BY_ID =
+  'account|tenant|client|org|organization|person|profile|owner|staff|driver|telegram|discord|whatsapp';
+/** Their ids are as often those of a tree's nodes or of a message. */
+const KNOWN_BY_NAME = 'child|kid|guardian|sender';
+const ID = '(user_)?id|uu?id|identifier|number|no|email|phone';
+const CONTACT = '(full_|first_|last_)?name|e?mail(_address)?|phone|mobile|wallet|handle';
+const DOCUMENT = 'aadhaa?r|ssn|social_security|passport|national_id|citizen_id|cpf|dni|curp|cedula|nric|mrn';
+
+const AT_THE_END = [
+  `(${PERSON})_?(${ID}|${CONTACT}|code|address)`,
+  `(${KNOWN_BY_ID})_?(id|user_id|email|number|phone)`,
+  `(${KNOWN_BY_NAME})_?(${CONTACT})`,
+  `(id|nombre|nome)_(cliente|usuario|paciente)`,
+  `(${DOCUMENT})(_(number|no|id))?`,
+  String.raw`(id|identification|identity|roll|account|mobile)_(number|no)(\.id)?`,
+  String.raw`(user|customer|patient)\.(id|email|phone)`,
+  '(from|source|sender)_account(_(id|number))?',
+  'phone(_number)?|(contact|pan)_number|account_holder|tel[eé]fono|telefone',
+];
+const WHOLE =
+  '(target_|for_)?(user|customer|patient|employee|student)|sender|wallet(_address|_id)?|email(_address)?|uid|mobile';
+
+export const IDENTITY = new RegExp(`(^|[_.])(?<!new_)(${AT_THE_END.join('|')})$|^(${WHOLE})$`, 'i');
