@@ -33,7 +33,20 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
       narrowedByReply(call, classifyRequest(call, { ...target, method: each, credential, hostSettings, setting })),
     ),
   );
-  return [...requests, ...accountBehind(requests), ...writtenTo(call, 'savedAs')];
+  return [...requests, ...accountBehind(requests), ...writtenTo(call, 'savedAs'), ...signedInBrowsing(call, targets)];
+}
+
+/** A browser that keeps its profile opens a page as whoever has signed in there. */
+function signedInBrowsing({ library, machine }: LibraryCall, targets: Target[]): EffectDraft[] {
+  return library.system === 'a browser' &&
+    targets.some(({ chosen }) => chosen) &&
+    machine.host.testText(machine.frame.scope.module.source, 'keeps a browser profile', keepsProfile)
+    ? [{ kind: 'service', does: "opens pages with a saved profile's sign-ins", legs: ['B'], confidence: 'medium' }]
+    : [];
+}
+
+function keepsProfile({ text }: { text: string }): boolean {
+  return /^[^#\n]*(user-data-dir=|launch_persistent_context\()/m.test(text) && !/mkdtemp|TemporaryDirectory/.test(text);
 }
 
 /** A code host can be read by anyone, but it takes a write only from an account. */
