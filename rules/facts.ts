@@ -278,6 +278,8 @@ export interface Agent {
   stateWrites: StateWrite[];
   /** The agents to which its model can hand the conversation or a task. */
   handsTo: string[];
+  /** Those of them whose answers come back to it, though no tool of its own runs them. */
+  supervises?: string[];
   /** Agents that a setting is meant to keep it from, and that it can still reach. */
   unenforcedLimits: { setting: string; at: Span; agents: string[] }[];
   /** A hook may refuse its transfers. */

@@ -53,15 +53,27 @@ function inletsOf(app: App, agent: Agent): Inlet[] {
   if (sure) return [{ name: sure.name, tool: sure, isSure: true, through: [] }];
   const readerAmong = (ids: string[]): Tool | undefined =>
     surestReader(app.tools.filter(({ agentId }) => ids.includes(agentId)));
-  const wrapped = agent.tools
-    .filter(({ runs }) => readerAmong(runs))
-    .map((tool) => ({ name: tool.name, tool, isSure: true, through: tool.runs }));
+  // One tool may run any of several agents, by name.
+  const wrapped = agent.tools.flatMap((tool) =>
+    agent.handsTo
+      .filter((id) => tool.runs.includes(id))
+      .map((id) => withDescendants(app, id))
+      .filter((tree, _, trees) => !trees.some((other) => other.length > tree.length && other.includes(tree[0] ?? '')))
+      .filter(readerAmong)
+      .map((through) => ({ name: tool.name, tool, isSure: true, through })),
+  );
+  const workers = app.agents
+    .filter(({ id }) => agent.supervises?.includes(id))
+    .flatMap(({ id, name }) => {
+      const tool = readerAmong([id]);
+      return tool ? [{ name, tool, isSure: true, through: [id] }] : [];
+    });
   const doubtful = own
     .filter(({ legs }) => legs.includes('A'))
     .map((tool) => ({ name: tool.name, tool, isSure: false, through: tool.runs }));
   const acts = ({ through }: Inlet): number =>
     Number(app.tools.some(({ agentId, legs }) => through.includes(agentId) && legs.includes('C')));
-  return [...wrapped.sort((a, b) => acts(a) - acts(b)), ...doubtful];
+  return [...[...wrapped, ...workers].sort((a, b) => acts(a) - acts(b)), ...doubtful];
 }
 
 /** The acting tools of those that it hands to, or failing that, of the agents that those run in turn. */
@@ -82,4 +94,10 @@ function gainedBeyond(app: App, agent: Agent, excluded: string[]): Tool[] {
 
 function receiversOf({ transfersAreGuarded, handsPastGuardsTo = [], handsTo }: Agent): string[] {
   return transfersAreGuarded ? handsPastGuardsTo : handsTo;
+}
+
+function withDescendants({ agents }: App, top: string): string[] {
+  const ids = new Set([top]);
+  for (const id of ids) for (const child of agents.find((each) => each.id === id)?.subAgents ?? []) ids.add(child);
+  return [...ids];
 }

@@ -63,6 +63,7 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
       ),
       subAgents: idsOf([...members, ...called]),
       handsTo: idsOf([...(reading.team ? members : []), ...peers, ...called]).filter((other) => other !== id),
+      supervises: reading.team === 'supervisor' ? idsOf(members) : undefined,
       calledBy: caller && roster.idOf(caller),
       newToolGate: newToolGate && plain(newToolGate),
       ...{ loopsWithoutLimit: false, unenforcedLimits: [], transfersAreGuarded: false },
