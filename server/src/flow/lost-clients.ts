@@ -19,7 +19,7 @@ const DRIVERS = 'sqlite3|aiosqlite|psycopg\\w*|asyncpg|pymysql|aiomysql|mysql|py
 const CLIENTS: Client[] = [
   {
     path: 'sqlite3.connect',
-    methods: /^(execute(many)?|fetch(row|val)?)$/,
+    methods: /^(execute(many)?|fetch|fetchrow|fetchval)$/,
     takesSql: true,
     isImportedBy: imports(DRIVERS),
   },
