@@ -3,10 +3,12 @@ import type { Expr, Stmt } from '../syntax/ast';
 import { lastName } from '../syntax/walk';
 import { alternativesOf } from './annotations';
 import { join, mapOptions } from './join';
+import { isAssignedFromOutside } from './later-writes';
 import type { Machine } from './machine';
 import { pathObject } from './paths';
 import {
   type ClassValue,
+  DATA,
   lastSegment,
   OPAQUE,
   optionsOf,
@@ -24,7 +26,8 @@ const NAMES_A_CLIENT =
 const underWay = new Set<ClassValue>();
 
 export function withDeclaredType(machine: Machine, value: Value, annotation: Expr | undefined, scope: Scope): Value {
-  if (!annotation || !optionsOf(value).some(mayBeAnObject)) return value;
+  // Where code is read on demand, building an object is costly, and what else sets its fields is unread.
+  if (!annotation || machine.importsOnDemand || !optionsOf(value).some(mayBeAnObject)) return value;
   const alternatives = alternativesOf(annotation);
   const types = alternatives.map((each) => typeNamed(machine, each, scope));
   if (types.length === 0 || !types.every((type) => type && isTelling(machine, type))) return value;
@@ -112,7 +115,7 @@ function objectOf(machine: Machine, type: Single, name: Expr, scope: Scope, lost
   try {
     const made = machine.valueOfType(name, scope, OPAQUE);
     if (made.kind !== 'instance') return lost;
-    backdate(made, since);
+    backdate(machine, made, since);
     return made;
   } finally {
     underWay.delete(type);
@@ -120,11 +123,22 @@ function objectOf(machine: Machine, type: Single, name: Expr, scope: Scope, lost
 }
 
 /** The real object is older than this call, so its fields need not be as its constructor left them. */
-function backdate(value: Value, since: number): void {
+function backdate(machine: Machine, value: Value, since: number): void {
   for (const option of optionsOf(value)) {
     if (option.kind !== 'instance' && option.kind !== 'list' && option.kind !== 'dict') continue;
     if (option.born < since || (option.kind === 'instance' && option.symbol)) continue;
     option.born = 0;
-    if (option.kind === 'instance') for (const field of option.fields.values()) backdate(field.value, since);
+    if (option.kind !== 'instance') continue;
+    for (const [name, field] of option.fields) {
+      backdate(machine, field.value, since);
+      if (mayHaveChanged(machine, name, field.value))
+        option.fields.set(name, { ...field, value: join([field.value, DATA]) });
+    }
   }
+}
+
+/** A constant would make a branch look dead. Text is kept where it can be, since it may be a host or a path. */
+function mayHaveChanged(machine: Machine, name: string, value: Value): boolean {
+  if (value.kind !== 'constant' || value.value === null) return false;
+  return typeof value.value !== 'string' || isAssignedFromOutside(machine, name);
 }
