@@ -6,12 +6,14 @@ import type { Observation } from '../flow/observation';
 import { chosenByModel, visibleParameters } from '../flow/parameters';
 import type { Runtime } from '../flow/runtime';
 import { makeArguments } from '../python/arguments';
+import { catcherOf } from '../python/handlers';
 import { join } from '../python/join';
 import type { Machine } from '../python/machine';
 import { ENVIRON, taintOf } from '../python/taint';
 import { type Dict, type FunctionValue, type Instance, optionsOf, type Site, type Value } from '../python/values';
 import type { Parameter } from '../syntax/ast';
 import type { Source } from '../syntax/source';
+import { siteKey } from './fields';
 
 /** What the framework passes for a parameter that it fills in itself. Undefined leaves it to the model. */
 export type Inject = (callee: FunctionValue, parameter: Parameter) => Value | undefined;
@@ -58,9 +60,16 @@ export function definitionOf(callee: FunctionValue): Site {
   return { path: shown.scope.module.path, ...shown.definition.nameRange };
 }
 
-export function secretsReturned({ result }: Observation, at: Site): Hazard[] {
+/** A function that hands back an exception's text is one cause, however many tools pass that on. */
+export function secretsReturned({ result }: Observation, definition: Site): Hazard[] {
   const subject = secretIn(result) ?? (taintOf(result).includes(ENVIRON) ? 'os.environ' : undefined);
-  return subject ? [{ kind: 'secret-shown', at, ...describeLeak(subject, 'is returned to the model', [result]) }] : [];
+  if (!subject) return [];
+  const places = taintOf(result).flatMap((origin) =>
+    origin.name === subject ? (catcherOf(origin) ?? definition) : [],
+  );
+  const leak = describeLeak(subject, 'is returned to the model', [result]);
+  const distinct = new Map((places.length > 0 ? places : [definition]).map((at) => [siteKey(at), at]));
+  return [...distinct.values()].map((at) => ({ kind: 'secret-shown', at, ...leak }));
 }
 
 /** MCP servers and the OpenAI Agents SDK turn an uncaught exception into the tool's result, unless told otherwise. */

@@ -12,6 +12,9 @@ const TO_FILL_IN =
 const VARIABLE_NAME = /^[A-Z][A-Z_]*$|^[A-Z]+(_[A-Z\d]+)+$/;
 /** Documentation writes these where a password goes. */
 const ONLY_SAYS_PASSWORD = /^((my|db|user|some|the|test|secure|strong)[_-]?)?(pass(wo?r?d)?|pwd?|secret|token|test)$/i;
+/** Local model servers take any key, and their guides suggest these. */
+const MODEL_SERVER_KEY =
+  /^(sk-)?(ollama|lm[_-]?studio|vllm|llama[._-]?(cpp|file)|local[_-]?(ai|llm)|empty|no[_-]?key([_-]required)?)$/i;
 /** What a server that is installed on a developer's machine starts with. */
 const FACTORY_PASSWORD = /^(postgres|guest|root|neo4j)$/;
 const CONNECTION_URL = /^[a-z][\w+]{0,40}:\/\/[^\s:/@]{0,60}:([^\s@/]{3,99})@([^\s/:]+)\S*$/;
@@ -45,6 +48,6 @@ function isFilledIn(password: string, use?: Use): boolean {
     password.length >= 4 &&
     !TO_FILL_IN.test(password) &&
     !VARIABLE_NAME.test(password) &&
-    (use === 'service' || !ONLY_SAYS_PASSWORD.test(password))
+    (use === 'service' || !(ONLY_SAYS_PASSWORD.test(password) || MODEL_SERVER_KEY.test(password)))
   );
 }

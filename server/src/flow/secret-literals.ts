@@ -70,17 +70,22 @@ const cache = new WeakMap<Source, Hazard[]>();
 
 const holdsSecret = oncePerStatement((statement) =>
   descendants([statement]).some((node) =>
-    literalsIn(node).some((each) => judge(each.name, each.text) ?? guessableIn(each)),
+    literalsIn(node).some((each) => judge(each.name, each.text) ?? bareKeyIn(each) ?? guessableIn(each)),
   ),
 );
 
 export function secretLiteralsIn(source: Source): Hazard[] {
   let hazards = cache.get(source);
   if (!hazards) {
-    const candidates = source.path.endsWith('.py')
-      ? descendants(source.module?.body.filter(holdsSecret) ?? []).flatMap(literalsIn)
-      : [...settingsIn(source), ...keysInCommands(source)];
-    const found = [...candidates, ...unnamedIn(source)].flatMap((candidate) => hazardOf(source.path, candidate) ?? []);
+    const isPython = source.path.endsWith('.py');
+    const nodes = isPython ? descendants(source.module?.body.filter(holdsSecret) ?? []) : [];
+    const candidates = isPython ? nodes.flatMap(literalsIn) : [...settingsIn(source), ...keysInCommands(source)];
+    const dummies = nodes.flatMap(keysForLocalServer);
+    const isDummy = ({ start, end, text }: Candidate): boolean =>
+      text.length < SHORTEST_KEY && dummies.some((key) => key.start <= start && end <= key.end);
+    const found = [...candidates, ...unnamedIn(source)].flatMap((candidate) =>
+      isDummy(candidate) ? [] : (hazardOf(source.path, candidate) ?? []),
+    );
     const starts = new Set<number>();
     const distinct = found.filter(({ at }) => !starts.has(at.start) && starts.add(at.start));
     cache.set(source, (hazards = outermost(distinct)));
@@ -88,12 +93,26 @@ export function secretLiteralsIn(source: Source): Hazard[] {
   return hazards;
 }
 
+/** Loopback, a container's name or a private address. */
+const LOCAL_SERVER = /^http:\/\/([\w-]+|host\.docker\.internal|(127|10|192\.168|0)(\.\d+){2,3})(:\d+)?(\/|$)/;
+
+/** A model's client insists on a key, even for a server of the developer's own that asks for none. */
+function keysForLocalServer(node: SyntaxNode): Range[] {
+  if (node.kind !== 'call') return [];
+  const given = (keyword: RegExp): Expr[] =>
+    node.args.flatMap(({ name, value }) => (keyword.test(name ?? '') ? [value] : []));
+  const isLocal = descendants(given(/^(base_url|(openai_)?api_base)$/)).some(
+    (each) => each.kind === 'literal' && LOCAL_SERVER.test(String(each.value)),
+  );
+  return isLocal ? given(/^(openai_)?api_key$/) : [];
+}
+
 const guessable = new WeakMap<Hazard, string>();
 
 function hazardOf(path: string, candidate: Candidate): Hazard | undefined {
   const { name, text, start, end } = candidate;
   const where = { kind: 'secret-literal' as const, at: { path, start, end } };
-  const what = judgeIn(path, name, text);
+  const what = judgeIn(path, name, text) ?? bareKeyIn(candidate);
   if (what) return { ...where, subject: name ?? what.message, ...what };
   const value = ONLY_BY_FORMAT.test(path) ? undefined : guessableIn(candidate);
   if (!value) return undefined;
@@ -145,7 +164,7 @@ export function secretsWrittenIn(source: Source): string[] {
   });
 }
 
-type Candidate = Range & { name?: string; text: string; use?: Use; isProse?: boolean };
+type Candidate = Range & { name?: string; text: string; use?: Use; isProse?: boolean; isInQuery?: boolean };
 
 type Verdict = Pick<Hazard, 'message' | 'confidence'>;
 
@@ -155,6 +174,12 @@ function knownKeyIn(text: string): Verdict | undefined {
     if (key && !/example|your|x{6}|0{6}|123456/i.test(key)) return { message: what, confidence: 'high' };
   }
   return undefined;
+}
+
+function bareKeyIn({ name, text, isInQuery }: Candidate): Verdict | undefined {
+  return isInQuery && name === 'key' && looksGenerated(text)
+    ? { message: "the value of 'key'", confidence: 'medium' }
+    : undefined;
 }
 
 function appPasswordIn(name: string | undefined, text: string): Verdict | undefined {
@@ -232,6 +257,8 @@ function isName(text: string): boolean {
 }
 
 const SETTING_NAME = /^[A-Z][A-Z\d_]*$|^[a-z\d]+_(password|secret|key|secret_key)$/;
+/** Beside one of these, a bare `key` is a web API's. */
+const SEARCH_PARAMETER = /^(q|query|cx|address|location|lat|lon|latlng|origins?|city|part|symbol)$/;
 const SIGNS_IN = /^(login|(HTTP)?(Basic|Digest)Auth|basic_auth|PlainCredentials)$/;
 const CONNECTS = /^(connect|create_pool|add_middleware|Redis)$/;
 const CONNECTS_TO = /^(host(name)?|server|ur[li]|dsn|database|dbname)$/;
@@ -265,7 +292,10 @@ function literalsIn(node: SyntaxNode): Candidate[] {
     case 'dict': {
       // A sample user's record has a password too, but no host.
       const isConnection = node.entries.some(({ key }) => /^(host|server|dsn)$/i.test(keyOf(key) ?? ''));
-      return node.entries.flatMap(({ key, value }) => named(keyOf(key), value, isConnection));
+      const isInQuery = node.entries.some(({ key }) => SEARCH_PARAMETER.test(keyOf(key) ?? ''));
+      return node.entries.flatMap(({ key, value }) =>
+        named(keyOf(key), value, isConnection).map((each) => ({ ...each, isInQuery })),
+      );
     }
     case 'function':
       return node.parameters.flatMap(({ name, fallback }) => named(name, fallback));

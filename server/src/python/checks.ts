@@ -46,8 +46,10 @@ function sharedChecks(some: Checks, others: Checks): Checks {
   const kept = some.filter((check, index) => check === others[index] || others.some((other) => isSame(check, other)));
   if (kept.length === some.length) return some;
   const differing = some.filter((check) => !kept.includes(check) && !check.sinks.includes('tested'));
+  // A check from before the paths parted does not stand in for one that only some of them passed.
+  const theirOwn = differing.length > 0 ? others.filter((other) => !kept.some((check) => isSame(check, other))) : [];
   return differing
-    .flatMap((check) => overlaps(check, others))
+    .flatMap((check) => overlaps(check, theirOwn))
     .reduce<Checks>((all, check) => addChecks(all, [check]), kept);
 }
 

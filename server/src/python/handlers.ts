@@ -1,6 +1,6 @@
 import type { Expr, Handler } from '../syntax/ast';
 import { descendants, lastName } from '../syntax/walk';
-import type { Taint } from './values';
+import type { Origin, Site, Taint } from './values';
 
 /** Tags a secret that only the error for a bad status quotes. */
 export const IN_STATUS_ERROR = 'status-error';
@@ -29,6 +29,17 @@ export function quotedTo(handler: Handler, handlers: Handler[], quoted: Taint): 
   const catchers = quoted.length > 0 ? catchersOfRequestErrors(handlers) : [];
   if (!catchers.includes(handler)) return [];
   return handler === catchers[0] ? quoted : quoted.filter(({ tags }) => !tags?.includes(IN_STATUS_ERROR));
+}
+
+const catchSites = new WeakMap<Origin, Site>();
+
+export function noteCatcher(quoted: Taint, site: Site): void {
+  for (const origin of quoted) catchSites.set(origin, site);
+}
+
+/** The name of the function that last caught the exception which quotes this secret. */
+export function catcherOf(origin: Origin): Site | undefined {
+  return catchSites.get(origin);
 }
 
 /** Whether a `raise` in a handler raises what was caught, or an exception that holds its text. */

@@ -8,7 +8,7 @@ import { truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import { define } from './definitions';
 import { noteTable } from './fixed-tables';
-import { catchersOfRequestErrors, caughtNames, onlyPassesOn, passesOn, quotedTo } from './handlers';
+import { catchersOfRequestErrors, caughtNames, noteCatcher, onlyPassesOn, passesOn, quotedTo } from './handlers';
 import { importsResolve, runImport } from './import-statements';
 import { join, mapOptions } from './join';
 import { runLoop } from './loops';
@@ -168,6 +168,8 @@ function runTry(machine: Machine, { body, handlers, otherwise, cleanup }: StmtOf
   const recover = (handler: Handler) => (): boolean => {
     resumeFrom(machine, [start, afterBody]);
     const shown = quotedTo(handler, handlers, quoted);
+    const { running } = machine.frame;
+    if (running && shown.length > 0) noteCatcher(shown, machine.site(running.definition.nameRange));
     if (handler.name) writeVariable(machine, handler.name, shown.length > 0 ? data(shown) : DATA);
     const { frame } = machine;
     const outer = frame.handling;

@@ -9,6 +9,9 @@ const EVADABLE = ['shell', 'sql', 'path', 'host', 'code'];
 /** One class of digits and operators, in which no name can be spelled. */
 const ARITHMETIC = /^\^?\[(0-9|\\[ds]|\\?[+*/%().,eE ]|\\[-^]|(?<=\[)-|-(?=\]))+\][+*]\$?$/;
 
+/** Unlike `.git` or `.env`, these can only be extensions. */
+const FILE_TYPE = /^\.(exe|dll|so|bin|pyc|db|sqlite|png|jpe?g|gif|pdf|zip|mp[34]|sh|bat)$/;
+
 const STRICT_PARSERS = /^(datetime\.\w+\.(strptime|fromisoformat)|time\.strptime|uuid\.UUID)$/;
 
 /** Neither half confines a path. Together they do: it cannot start elsewhere, and cannot climb out. */
@@ -51,6 +54,16 @@ function pinned(value: Value, other: Value, site: Site): Checks {
 
 function namesExtensions(value: Value): boolean {
   return value.kind !== 'external' && textsOf(value).some((text) => /^\.?\w{1,4}$/.test(text));
+}
+
+/** Turning away some types of file is no attempt to keep a path in a folder. */
+function picksFileTypes(part: Value, listed: Value): boolean {
+  const texts = listed.kind === 'list' ? textsOf(listed) : [];
+  return (
+    subjects(part).every((origin) => has(origin, 'piece')) &&
+    texts.some((text) => FILE_TYPE.test(text)) &&
+    texts.every((text) => /^\.[\w-]+$/.test(text))
+  );
 }
 
 /** The model may help to pick the folder, as with one per task. A path built on it is still held inside it. */
@@ -101,7 +114,7 @@ function comparisonChecks(operator: string, left: Value, right: Value, site: Sit
     return operator.startsWith('<') === (chosen === left) ? [within, numeric] : [numeric, within];
   }
   if (operator !== 'in') return [[], []];
-  const denied = checksOn(subjects(chosen), EVADABLE, site, 'a deny-list');
+  const denied = picksFileTypes(chosen, other) ? [] : checksOn(subjects(chosen), EVADABLE, site, 'a deny-list');
   const listed = right.kind === 'list' ? vouchedFor(left, EVERY_SINK, site) : [];
   if (chosen === left)
     return right.kind === 'constant'
