@@ -50,7 +50,7 @@ export function onSink({ tool, effect }: Reach, message: string, severityIfGated
   };
 }
 
-/** Findings where the app's own code hands the agent's reply to a kind of sink. `harm` is a clause about the reply. */
+/** Findings where the app's own code hands the agent's reply, or state that a model wrote, to a kind of sink. `harm` is a clause about it. */
 export function onReply(
   app: App,
   sink: Sink,
@@ -63,9 +63,10 @@ export function onReply(
     const found = own.every(({ weakCheck }) => weakCheck) ? 'weakly' : 'unchecked';
     if (own.length === 0 || (checked !== found && checked !== 'either')) return [];
     const severity = followsReply === 'after-asking' ? 'medium' : undefined;
+    const written = own.find(({ source }) => source.startsWith('state.'))?.source;
     return [
       {
-        message: `The model writes the agent's reply, and ${harm}. ${advice}`,
+        message: `The model writes ${written ? `'${written}'` : "the agent's reply"}, and ${harm}. ${advice}`,
         at,
         subject: 'reply',
         related: trace,

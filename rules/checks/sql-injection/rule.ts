@@ -1,5 +1,6 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, type Reach, reaches } from '../../flow-rules';
+import { listed } from '../../wording';
 
 export default defineRule({
   id: 'sql-injection',
@@ -12,7 +13,8 @@ export default defineRule({
       "the app puts it in this query's text",
       'Have the agent return values, and bind them as parameters of fixed queries.',
     );
-    for (const reach of reaches(app, 'sql')) {
+    const all = reaches(app, 'sql');
+    for (const reach of all) {
       if (reach.effect.kind !== 'query') {
         const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which becomes part of this search's text and can undo its other conditions. Check it against a pattern or an allow-list.`;
         yield { ...onSink(reach, message, 'medium'), severity: 'medium' };
@@ -26,7 +28,7 @@ export default defineRule({
       yield {
         ...onSink(
           reach,
-          `The model chooses ${reach.sources} of '${reach.tool.name}', which becomes part of this query's text. Bind values as parameters, and check names against an allow-list.`,
+          `The model chooses ${reach.sources} of '${reach.tool.name}', which becomes part of this query's text.${othersAt(reach, all)} Bind values as parameters, and check names against an allow-list.`,
           'medium',
         ),
         fixes: ['bind-sql-parameters'],
@@ -34,3 +36,10 @@ export default defineRule({
     }
   },
 });
+
+/** Tools that share a helper share its finding, though each may build a query of its own. */
+function othersAt({ tool, effect: { at } }: Reach, all: Reach[]): string {
+  const sharing = all.filter(({ effect }) => effect.at.path === at.path && effect.at.start === at.start);
+  const names = [...new Set(sharing.map((other) => other.tool.name))].filter((name) => name !== tool.name);
+  return names.length > 0 ? ` The same goes for ${listed(names.map((name) => `'${name}'`))}.` : '';
+}

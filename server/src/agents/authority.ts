@@ -7,16 +7,20 @@ import { unknownLegsOf, withInstructionHint } from '../flow/summary';
 import { settleAccounts } from './accounts';
 import { siteKey } from './fields';
 
+/** Tells whether a flow starts at state that a model's reply or a tool's argument is saved to. */
+export function chosenStateIn(agents: Agent[]): (source: string) => boolean {
+  const keys = [...agents, ...agents.flatMap(({ tools }) => tools)].flatMap(({ stateWrites }) =>
+    stateWrites.filter(({ holds }) => holds.chosen).map(({ key }) => `state.${key}`),
+  );
+  return (source) => keys.some((key) => source === key || source.startsWith(`${key}.`));
+}
+
 export function settleTools(agents: Agent[]): void {
   const tools = agents.flatMap((agent) => agent.tools);
   settleAccounts(tools);
-  const chosenKeys = [...agents, ...tools].flatMap(({ stateWrites }) =>
-    stateWrites.filter(({ holds }) => holds.chosen).map(({ key }) => `state.${key}`),
-  );
   // One agent often writes the SQL that another runs.
   const instructions = agents.map(({ instruction }) => instruction?.text ?? '').join('\n');
-  const isChosenState = (source: string): boolean =>
-    chosenKeys.some((key) => source === key || source.startsWith(`${key}.`));
+  const isChosenState = chosenStateIn(agents);
   for (const agent of agents) {
     for (const tool of agent.tools) {
       tool.effects = tool.effects.map((effect) => ({

@@ -19,6 +19,7 @@ import type { AgentNode } from './nodes';
 import { gateAt, newToolGate, type Placement, placeInsideTool, placeSubAgent } from './placement';
 import { constantUsers, memorySaves } from './run-hazards';
 import { lifetimeOf } from './state';
+import { steeredByState } from './state-sinks';
 import { inheritLegs, legsOfSpec } from '../../tool-facts';
 import { toTool } from './tool-facts';
 import { baseSpec, type ToolSpec } from '../../tool-spec';
@@ -120,6 +121,10 @@ export function buildApp(
         ...readIntoState(runtime.startUp.frameworkCalls),
         ...sentByHooksOf(runtime, plugins, /^(after_(agent|model|run)|on_event)_callback$/),
         ...nodes.flatMap((node) => node.ambient),
+        ...steeredByState(
+          agents,
+          nodes.flatMap((node) => node.stateUses),
+        ),
       ],
       gaps,
     }),

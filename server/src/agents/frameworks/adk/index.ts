@@ -22,6 +22,7 @@ import type { Adapter } from '../../adapter';
 import { fieldOf, symbolOf } from '../../fields';
 import { plainObject } from '../../tool-calls';
 import { callAsTool } from './context';
+import { callThroughToolset, driveToolset } from './driven-toolsets';
 import { frontEndHazards, remoteRun, remoteRuns, RUNS_REMOTE_AGENT } from './front-ends';
 import { RUN_METHODS } from './function-tools';
 import { readApps } from './graph';
@@ -62,6 +63,11 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
     return clone(runtime, owner, argumentAt(args, 0, 'update')?.value, site);
   if (owner && role?.endsWith('toolset') && /^(get|load)_tool/.test(name))
     return name === 'get_tool' ? owner : machine.heap.list('list', [{ value: listedTools(runtime, owner), site }]);
+  const driven =
+    owner && role?.endsWith('toolset')
+      ? driveToolset(runtime, owner, name, args, site)
+      : callThroughToolset(runtime, callee, args, site);
+  if (driven) return driven;
   if (owner && role === 'function-tool' && name === 'run_async')
     return callAsTool(
       machine,

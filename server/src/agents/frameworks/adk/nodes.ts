@@ -33,6 +33,8 @@ export interface AgentNode {
   listed: { agent: Instance; site: Site }[];
   /** What its callbacks read into the conversation. */
   ambient: Effect[];
+  /** What its callbacks do with values from state, whoever wrote those. */
+  stateUses: Effect[];
   instruction?: Instruction;
   /** Those of its instruction and callbacks. */
   hazards: Hazard[];
@@ -52,6 +54,7 @@ export function readAgent(runtime: Runtime, reader: ToolReader, instance: Instan
     children: [],
     listed: [],
     ambient: [],
+    stateUses: [],
     stateWrites: [],
     ...readInstruction(runtime, instance),
     gaps: [],
@@ -156,6 +159,7 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
         .map((effect) => ({ ...effect, does: `${effect.does} in a callback` })),
       ...sentByHook(effects),
     );
+    node.stateUses.push(...effects.filter(({ flows }) => flows?.length));
     node.hazards.push(...hazards);
     node.stateWrites.push(...stateWrites);
   });

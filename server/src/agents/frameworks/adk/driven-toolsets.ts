@@ -1,0 +1,72 @@
+// Code that drives a toolset itself goes past the agent's list of tools, so only the call shows what it does.
+import { circumstancesOf } from '../../../flow/flows';
+import { traceOf } from '../../../flow/libraries';
+import { readsByOrigin } from '../../../flow/observation';
+import type { Runtime } from '../../../flow/runtime';
+import { argumentAt, makeArguments, valuesOf } from '../../../python/arguments';
+import {
+  type Arguments,
+  data,
+  external,
+  type External,
+  type Instance,
+  lastSegment,
+  literalsOf,
+  type Site,
+  unknown,
+  type Value,
+} from '../../../python/values';
+import { symbolOf } from '../../fields';
+import { readMcpToolset } from './mcp-toolsets';
+
+const UPKEEP = /^(__\w+__|a?close|get_auth_config|_is_tool_selected)$/;
+const SESSION = 'mcp.ClientSession';
+
+/** By the arguments that a session is made with, which every value derived from it keeps. */
+const lenders = new WeakMap<Arguments, Instance>();
+
+export function driveToolset(
+  runtime: Runtime,
+  toolset: Instance,
+  method: string,
+  args: Arguments,
+  site: Site,
+): Value | undefined {
+  if (runtime.isStartingUp || UPKEEP.test(method)) return undefined;
+  const work = argumentAt(args, 0, 'coroutine_func')?.value;
+  if (symbolOf(toolset)?.role === 'mcp-toolset' && method === '_execute_with_session' && work) {
+    const opening = { path: SESSION, args: makeArguments(site) };
+    lenders.set(opening.args, toolset);
+    return runtime.machine.call(work, makeArguments(site, [{ ...external(SESSION), calls: [opening] }]), site);
+  }
+  const reason = `a toolset's '${method}' is called directly`;
+  runtime.onUnresolved(reason, site);
+  return unknown(reason, site);
+}
+
+/** A known server's tool does what its model says. Any other is left to the model of the session. */
+export function callThroughToolset(runtime: Runtime, callee: External, args: Arguments, site: Site): Value | undefined {
+  const toolset = callee.calls[0] && lenders.get(callee.calls[0].args);
+  const symbol = toolset && symbolOf(toolset);
+  const name = argumentAt(args, 0, 'name');
+  if (!symbol || lastSegment(callee.path) !== 'call_tool' || !name || !literalsOf(name.value)) return undefined;
+  const fields = new Map(toolset.fields).set('tool_filter', { value: runtime.machine.heap.list('list', [name]), site });
+  const { effects, unresolved } = readMcpToolset(runtime, symbol, { ...toolset, fields }, site);
+  // A server's sinks are the model's only when the model fills in the arguments.
+  const isPlain = effects.every(({ basis, steered }) => basis === 'model' && !steered);
+  if (unresolved.length > 0 || effects.length === 0 || !isPlain) return undefined;
+  return data(
+    effects.map((modelled) => {
+      const effect = {
+        ...modelled,
+        ...circumstancesOf(runtime.machine, valuesOf(args)),
+        at: site,
+        trace: traceOf(runtime.machine),
+      };
+      const origin = { kind: 'read' as const, name: effect.does };
+      runtime.observing.addEffect(effect);
+      readsByOrigin.set(origin, effect);
+      return origin;
+    }),
+  );
+}
