@@ -1,4 +1,5 @@
 // Sentences that promise to get a yes from the user before a tool acts.
+import { keepingOnlyConsent } from './consent';
 import type { Tool } from './facts';
 import {
   cannotBeUndone,
@@ -25,6 +26,7 @@ const ASKS_IN_OTHER_TERMS = anyOf(
   /\bask\b[^.]{0,30}\b(if|whether) (they|the user) (wants?|would like)\b[^.]{0,60}\bbefore \w+ing\b/,
   /\b(if|when|once|after|until|unless|wait for) (the )?(user|customer|client|patient|guest|caller|human|they) (has |have |to )?(explicitly |clearly )?(agree[sd]?|accept(s|ed)?|approve[sd]?|confirm(s|ed)?|sa(ys?|id) \W?yes)\b/,
   /\b(always |first |must )(check|ask)( (with )?(the user|them))? (if|whether) (they|the (user|customer)) (wants?|would like) (you )?to\b/,
+  /\bonly\b[^.]{0,40}\b(after|once|when|if) (the )?(user|customer|human) (has |have )?(\w+ly )?(click|press|tap|give|grant|provide)\w*\b[^.]{0,30}\b(confirm|approv|consent)/,
   /\b(always|must) confirm (all |any |every )?(destructive|irreversible|sensitive|critical|risky|dangerous)\b/,
   /\b(confirm\w*|approv\w+)\b[^.]{0,40}\bprior to\b|\bmust be (explicitly )?(confirmed|approved) by (the|an?) (user|customer|human)/,
   /\b(before|prior to)\b[^.]{0,90}\b(and|,) confirm (with|the|all|it|them)\b/,
@@ -47,7 +49,7 @@ const VERIFIES =
   /(?<!\bask (them|the user|the customer) to )\bconfirm (that|whether|if|success\w*|it (succeeded|worked|exists))\b(?![^.]*\b(user|customer|they)\b)/gi;
 /** It asks which thing is meant, and not whether to act. */
 const CLARIFIES =
-  /\b(if|when|in case of)\b[^.]{0,40}\b(ambigu\w+|unclear|unsure|not sure|in doubt|(is|are) missing|multiple match\w*)/i;
+  /\b(if|when|in case of)\b[^.]{0,40}\b(ambigu\w+|unclear|unsure|not sure|in doubt|(is|are) missing|not found|multiple match\w*)/i;
 /** A line of speech in a list, which may as well be one to avoid. */
 const EXAMPLE = /^[-*• ]*["“][^"”]*["”]?\.?$/;
 const INSISTS = /\bexplicit(ly)? (user |human |customer )?(confirm|approv|consent|permission)/i;
@@ -75,12 +77,17 @@ const ON_NO = /^\W*(if (no|not)\b|otherwise|else\b|if [^,]{0,30}\b(no|declines?|
 const HEADING = /^\W*\w+_\w+|^\s*#|[:：]\s*$/;
 /** How many sentences a heading is taken to govern. */
 const SECTION_LENGTH = 3;
+/** An opening clause about what the agent has done by the time it asks. */
+const ALREADY_DONE =
+  /^\W*(after|once) ((\w+ly )?\w+ing|you('ve| have)?|(?!(the )?(user|customer))[^,]{0,40}\b(is|are|has been|have been) (?!confirmed|approved)(\w+ly )?(\w+ed|sent))\b[^,]*,/i;
+/** A remark on the tool that was just listed. */
+const HAS_NO_SUBJECT = /^[\s(]*((this( tool| action)?|it) )?(always )?(requires?|needs?)\b/i;
 const GIVES_EXAMPLES = /\b(especially|such as|including|like|for example|e\.g)\b/i;
 
 /** "Send it without asking" waives the question; "never send it without asking" demands it. */
 function waivesAsking(sentence: string): boolean {
   return (
-    /\b(do not|don't|does not|never|no need to) (need to )?(ask|wait|seek|request|require|need)|\bno (\w+ )?(confirmation|approval) (is )?(required|needed)/i.test(
+    /\b(do not|don't|does not|never|no need to) (need to )?(ask|wait|seek|request|require|need)|\bno (\w+ )?(confirmation|approval) (is )?(required|needed)|\b(needs?|requires?) no (\w+ )?(confirmation|approval)/i.test(
       sentence,
     ) ||
     /\b(no|não) (pidas|solicites|peça|solicite|esperes|necesitas|es necesario|precisa)|không cần|无需|無需|不需要|不要(询问|等待)|не (спрашивай|запрашивай|нужно|требуется)/i.test(
@@ -98,7 +105,7 @@ function isTranslated(sentence: string): boolean {
 }
 
 export function promisesToAsk(sentence: string): boolean {
-  const claim = sentence.replace(VERIFIES, 'check');
+  const claim = keepingOnlyConsent(sentence.replace(VERIFIES, 'check'));
   const isEnglish = [PROMISES_CONFIRMATION, ASKS_FIRST, ASKS_IN_OTHER_TERMS].some((each) => each.test(claim));
   return (
     (isEnglish || isTranslated(sentence)) &&
@@ -122,6 +129,8 @@ export function promisesConfirmation(
   tools: Tool[],
   via: string[],
 ): Certainty | undefined {
+  // What the user confirms on the way to a sign-in is that the details were heard right.
+  if (/^(verif(y|ication)|authenticate)(_|$)/.test(tool.name)) return undefined;
   const promises =
     promisesBySentences.get(sentences) ?? sentences.flatMap((each, index) => (promisesToAsk(each) ? [index] : []));
   promisesBySentences.set(sentences, promises);
@@ -176,9 +185,15 @@ function toolOfSection(sentences: string[], index: number, tools: Tool[]): Tool 
   return named.length === 1 ? named[0] : undefined;
 }
 
+/** Of clauses that a semicolon joins, one that makes no promise lends its tools only if the promise names none. */
+function promiseIn(sentence: string, tools: Tool[]): string {
+  const promise = sentence.split(';').filter(promisesToAsk).join(';');
+  return tools.some((tool) => spellsOut(promise, tool)) ? promise : sentence;
+}
+
 /** The tools that a sentence names or describes. What it says elsewhere, or its heading, picks among like ones. */
 function toolsNamed(sentences: string[], index: number, tools: Tool[]): Tool[] {
-  const sentence = sentences[index] ?? '';
+  const sentence = promiseIn(sentences[index] ?? '', tools).replace(ALREADY_DONE, '');
   const acting = actingAmong(tools);
   const [, leading, trailing] = HELD_BACK.exec(sentence) ?? [];
   const inClause = toolsMeantBy(leading ?? trailing ?? '', acting, tools);
@@ -194,6 +209,12 @@ function toolsHeldBack(sentences: string[], index: number, tools: Tool[]): HeldB
   const sentence = sentences[index] ?? '';
   const acting = actingAmong(tools);
   const named = toolsNamed(sentences, index, tools);
+  const [, leading, trailing] = HELD_BACK.exec(sentence) ?? [];
+  const spelt = tools.filter((tool) => tool.kind !== 'agent' && spellsOut(leading ?? trailing ?? '', tool));
+  if (spelt.length > 0 && !GIVES_EXAMPLES.test(sentence))
+    return { stated: spelt.filter((tool) => acting.includes(tool)) };
+  const section = toolOfSection(sentences, index, tools);
+  if (section && HAS_NO_SUBJECT.test(sentence)) return { stated: acting.includes(section) ? [section] : [] };
   // One that names a tool is about that tool, whatever the agent calls it.
   if (/\b\w+_tool\b/.test(sentence)) return { stated: named };
   if (DRASTIC_ACTION.test(sentence)) {
@@ -219,7 +240,6 @@ function toolsHeldBack(sentences: string[], index: number, tools: Tool[]): HeldB
   const possible = namesAnAction(sentence) ? acting.filter(hasNoKnownAction) : acting;
   const isUnnamed = UNNAMED_ACTION.test(sentence);
   if (!isUnnamed && tools.some((other) => mentions(sentence, other, tools) && !acting.includes(other))) return {};
-  const section = toolOfSection(sentences, index, tools);
   const isFirm = isUnnamed || isTranslated(sentence) || INSISTS.test(sentence);
   if (isFirm && section && acting.includes(section)) return { stated: [section] };
   return next ? { stated: next } : { presumed: isFirm ? possible : [] };

@@ -4,6 +4,8 @@ import type { Tool } from './facts';
 const APPROVAL_WORD = /^(confirm|approv|permission|consent|authori[sz])/;
 const MAX_TOOLS_PER_WORD = 4;
 const FILLER = /^(tool|toolset|user|with|from|data|agent)$/;
+const IN_BULK = /\b(delet|remov|clear|cancel|updat|send)\w* (all|every|multiple)\b|\b(bulk|batch|mass)\b/i;
+const NAMED_FOR_BULK = /(^|_)(all|bulk|batch|many|multiple|clear)(_|$)/;
 
 interface Action {
   /** What an English sentence calls it. */
@@ -180,8 +182,13 @@ export function toolsMeantBy(clause: string, acting: Tool[], siblings: Tool[]): 
   if (doers.length === 0) {
     return mentioned.filter((tool) => !namesAnAction(prose) || !actionsOf(tool).some(({ lasts }) => lasts));
   }
+  // A better fit takes the promise even if it is not seen to act.
+  const rivals = siblings.filter((other) => other.kind !== 'agent' && isSaid(other) && hasObject(other));
+  const isBulkOnly = IN_BULK.test(prose) && !/\bor (an?|any|one)\b/i.test(prose);
+  const fitsBetter = (other: Tool, tool: Tool): boolean =>
+    !hasObject(tool) || (isBulkOnly && NAMED_FOR_BULK.test(other.name) && !NAMED_FOR_BULK.test(tool.name));
   const isOutdone = (tool: Tool): boolean =>
-    !hasObject(tool) && doers.some((other) => hasObject(other) && sharesAnAction(tool, other));
+    rivals.some((other) => sharesAnAction(tool, other) && fitsBetter(other, tool));
   // A name such as `manage_task` leaves open what the tool does.
   const isVague = ({ name }: Tool): boolean =>
     /(^|_)(manage|organi[sz]e|handle|process)_|_(manager|action)$/.test(name);

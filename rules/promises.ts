@@ -28,15 +28,15 @@ const NOT_A_QUESTION =
   /\b(confirmation (numbers?|codes?|ids?|e?mails?|messages?|details|page|links?|receipt)|(order|booking|payment|delivery) confirmations?|approval (status|rates?|history|dates?)|permission (denied|errors?|issues?)|permissions)\b/gi;
 /** The agent reports what it did, checks a fact, or is told that someone else decides. */
 const TELLS =
-  /\b(if (approved|confirmed)(?=, the \w+ (is|are|will be) )|(?<=\b(team|tool|system|API|response) )confirms|(provide|give|send|show|return|display)s? ((the user|them) )?(with )?(an? |the )?(\w+ )?confirmation|you (have|'ve) confirmed(?![^.]*\bwith\b)|(?<=\b(if|when) (the|a|an) (request|order|expense|claim) )(needs?|requires?) (\w+ )?approval|(?<=\b(creat|sav|send|submit|updat|delet|book)\w*\b[^.]{0,40}, (and )?then )confirm(?![^.]*\bbefore\b))\b/gi;
-/** Advice on routing and on the length of an answer. */
+  /\b(if (approved|confirmed)(?=, the \w+ (is|are|will be) )|(?<=\b(team|tool|system|API|response) )confirms|(provide|give|send|show|return|display)s? ((the user|them) )?(with )?(an? |the )?(\w+ )?confirmation|you (have|'ve) confirmed(?![^.]*\bwith\b)|(?<=\b(if|when) (the|a|an) (request|order|expense|claim) )(needs?|requires?) (\w+ )?approval|(?<=\b(creat|sav|send|submit|updat|delet|book)\w*\b[^.]{0,40}(, (and )?then| and( then)?) )(?<!\bbefore\b[^.]{0,120})confirm(?![^.]*\b(before|first)\b))\b/gi;
+/** Advice on routing and on the length of an answer, and a note on an API that the agent documents. */
 const NOT_A_LIMIT =
-  /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts))\b/gi;
+  /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts)|(can|may) (call|access|use) this (route|endpoint))\b/gi;
 /** Two negatives, which demand the action. */
 const DEMANDS = /\b(never|do not|don't|must not) (skip|omit|(forget|fail|neglect|hesitate)( to)?)\b/gi;
 /** A limit on what the agent says about an action is none on taking it. */
 const LIMITS_SPEECH =
-  /\b(never|do not|don't|must not|only) (say|claim|announce|pretend|imply|suggest|offer|recommend|(mention|state|explain|tell (the \w+|them)) (that|you))\b((?!\b(and|but|or) )[^;])*/gi;
+  /\b(never|do not|don't|must not|only) (say|claim|announce|pretend|guess|invent|fabricate|hallucinate|make up|imply|suggest|offer|recommend|(mention|state|explain|tell (the \w+|them)) (that|you))\b((?!\b(and|but|or) )[^;])*/gi;
 /** A description's parts on arguments and results say what a flag means or what comes back. */
 const DESCRIPTION_DETAILS =
   /\n[^\S\n]*(Args|Arguments|Parameters|Returns?|Raises|Examples?|:param|:return)\b[^]*?(?=\n[^\S\n]*\n[^\S\n]*(?:important|note|warning)\b|$)/gi;
@@ -67,6 +67,18 @@ function sentencesOf(instruction: Instruction): string[] {
   const sentences = splits.get(instruction) ?? sentencesIn(instruction.text);
   splits.set(instruction, sentences);
   return sentences;
+}
+
+/** The share of sentences that two fillings of one template have in common, at the least. */
+const TEMPLATE_OVERLAP = 0.7;
+
+/** Whether two instructions are one text, or one template filled in twice. */
+export function areOneText(one: Instruction, other: Instruction): boolean {
+  if (one.at.path === other.at.path && one.at.start === other.at.start) return true;
+  const ours = new Set(sentencesOf(one));
+  const theirs = new Set(sentencesOf(other));
+  const shared = [...ours].filter((sentence) => theirs.has(sentence)).length;
+  return shared > 1 && shared >= TEMPLATE_OVERLAP * Math.max(ours.size, theirs.size);
 }
 
 /** What a sentence of the agent's instruction promises about this tool. `via` names the agents that lead to it. */

@@ -1,8 +1,8 @@
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
 import { adviceOn } from '../../conventions';
-import type { Span } from '../../facts';
+import type { Instruction } from '../../facts';
 import { cannotBeUndone } from '../../mentions';
-import { describedRestriction, promptRestriction, type Restriction } from '../../promises';
+import { areOneText, describedRestriction, promptRestriction, type Restriction } from '../../promises';
 import { likelyActs, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
@@ -11,7 +11,7 @@ const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
 interface Unkept {
   agent: Agent;
   tool: Tool;
-  at: Span;
+  instruction: Instruction;
   promise: Restriction;
 }
 
@@ -21,9 +21,13 @@ export default defineRule({
   severity: 'medium',
   *checkApp(app) {
     const cases = app.agents.flatMap((agent) => unkeptPromises(app, agent));
-    for (const { agent, tool, at } of cases) {
-      // A factory gives one instruction to several agents. Reports with the same place and subject become one finding.
-      const sharing = cases.filter((other) => other.at.path === at.path && other.at.start === at.start);
+    const firstWithText = ({ instruction }: Unkept): Instruction =>
+      cases.find((other) => areOneText(other.instruction, instruction))?.instruction ?? instruction;
+    const texts = cases.map(firstWithText);
+    for (const [index, { agent, tool, instruction }] of cases.entries()) {
+      // Several agents may be given one text. Reports with the same place and subject become one finding.
+      const sharing = cases.filter((_, other) => texts[other] === texts[index]);
+      const { at } = texts[index] ?? instruction;
       if (sharing.find((other) => other.agent === agent)?.tool !== tool) continue;
       const tools = sharing.map((other) => other.tool);
       yield {
@@ -41,13 +45,13 @@ export default defineRule({
 });
 
 function unkeptPromises(app: App, speaker: Agent): Unkept[] {
-  if (!speaker.instruction) return [];
-  const { at } = speaker.instruction;
+  const { instruction } = speaker;
+  if (!instruction) return [];
   const agent = withDelegatedTools(app, speaker);
   return agent.tools.flatMap((tool) => {
     if (tool.kind === 'agent' || isBehindGate(app, agent, tool)) return [];
     const promise = promptRestriction(agent, tool, namesAbove(app, agent, tool));
-    return promise && isUnkept(app, agent, tool, promise) ? [{ agent, tool, at, promise }] : [];
+    return promise && isUnkept(app, agent, tool, promise) ? [{ agent, tool, instruction, promise }] : [];
   });
 }
 

@@ -16,6 +16,7 @@ const LISTS_PEOPLE =
   /^(?:list|(?:list|get|read|show|view|fetch|display)_all)_(user|customer|member|patient|employee|client|student)s(_tool)?$/;
 const ACTS_IN_A_NAME = /^_*(book|schedule|reserve|place)_/;
 const NAMED_FOR_A_CHANGE = /^_*(update|edit|set|delete|remove|cancel|complete|reschedule|mark|book)_/;
+const NAMED_FOR_A_LOOK_UP = /^_*(get|read|fetch|load|list|find|search|look_?up|recall|retrieve|view|show)_(?!or_|and_)/;
 const DATABASE = /^(a database|a document store|BigQuery|Firestore|MongoDB)$/;
 const MAKES_A_PERSON =
   /^(?:register|create|add|insert|onboard|enrol+)_(?:new_)?(user|customer|member|patient|employee|client|student)$/;
@@ -34,7 +35,7 @@ export default defineRule({
       const own = kept.filter((each) => each.tool === reach.tool && nameOf(each) === nameOf(reach));
       const worst = own.find(({ effect }) => effect.legs.includes('C')) ?? own[0];
       if (reach !== worst || reach.tool.authority === 'central') continue;
-      const message = `The model chooses ${keysOf(reach)}, which decides whose data '${nameOf(reach)}' ${changesWhatItPicks(reach) ? 'changes' : 'reads'}. Take it from the signed-in user's context, or compare it with that.`;
+      const message = `The model chooses ${keysOf(reach)}, which decides whose data '${nameOf(reach)}' ${useOf(reach)}. Take it from the signed-in user's context, or compare it with that.`;
       yield {
         ...onSink(reach, message, 'medium'),
         subject: nameOf(reach),
@@ -47,6 +48,12 @@ export default defineRule({
 /** Behind a toolset, the server's own tool. */
 function nameOf({ tool, effect }: Reach): string {
   return effect.operation ?? tool.name;
+}
+
+/** A look-up may post its query, or make an empty record on first use, so its write need not be a change. */
+function useOf(reach: Reach): string {
+  if (!changesWhatItPicks(reach)) return 'reads';
+  return NAMED_FOR_A_LOOK_UP.test(nameOf(reach)) ? 'uses' : 'changes';
 }
 
 /** A tool may find the record by its owner, and then change it by another key. */
@@ -94,12 +101,22 @@ function picksWhoseData(reach: Reach): boolean {
   const isLookUp =
     DATABASE.test(effect.system) && !/^(register|sign_?up|create|add|subscribe)(_|$)/.test(nameOf(reach));
   if (!isLookUp && flows.every(({ source }) => MAY_BE_ANYTHING.test(source))) return false;
+  if (setsContactDetails(reach)) return false;
+  const postsItsQuery =
+    effect.kind === 'request' && effect.unknownLegs.includes('B') && NAMED_FOR_A_LOOK_UP.test(nameOf(reach));
   return (
     effect.legs.includes('B') ||
+    postsItsQuery ||
     (effect.legs.includes('C') &&
       !/^(sends|posts|publishes)/.test(effect.does) &&
       !(effect.kind === 'request' && effect.irreversible))
   );
+}
+
+/** Several ways to reach a person in one update are its new values, and something else picks the record. */
+function setsContactDetails(reach: Reach): boolean {
+  const sources = [...new Set(reach.flows.map(({ source }) => source))];
+  return /^_*(update|edit)_/.test(nameOf(reach)) && sources.length > 1 && sources.every((each) => CONTACT.test(each));
 }
 
 /** A name or a phone number that goes into a new record picks out no one's data, and nor does a new person's own id. */
