@@ -40,6 +40,8 @@ export function surestReader(tools: Tool[]): Tool | undefined {
 export function doubtAsSource({ kind, system, steered, basis, unknownLegs }: Effect): number {
   if (basis === 'guess') return 3;
   if (kind === 'process' || (kind === 'request' && !steered && !OTHERS_SYSTEMS.test(system))) return 2;
+  // A server that the code calls by hand is often the app's own.
+  if (basis === 'code' && system === 'an MCP server') return 2;
   return Number(basis === 'model' && unknownLegs.includes('B') && unknownLegs.includes('C'));
 }
 

@@ -5,10 +5,10 @@ export default defineRule({
   id: 'memory-not-namespaced',
   criterion: 'C6',
   severity: 'high',
-  *checkHazard({ kind, at, subject, message, confidence }) {
+  *checkHazard({ kind, at, subject, message, confidence, advice }) {
     if (kind !== 'constant-user') return;
     yield {
-      message: `${capitalised(message)}. Derive it from the authenticated caller.`,
+      message: `${capitalised(message)}. ${advice ?? 'Derive it from the authenticated caller'}.`,
       at,
       subject,
       confidence,

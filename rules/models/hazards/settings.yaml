@@ -12,7 +12,8 @@
 - { kind: open-bind, says: *noHost, modules: [nicegui], methods: [run], unless: [host, native, window_size, fullscreen, frameless] }
 - { kind: open-bind, says: listens on every network interface, modules: [websockets], methods: [serve], argument: host, position: 1, matches: *everywhere }
 - { kind: open-bind, says: listens on every network interface, modules: [gradio], methods: [launch], argument: server_name, matches: '^0\.0\.0\.0$' }
-- { kind: open-bind, says: is shared through a public link, modules: [gradio], methods: [launch], argument: share, matches: ^True$ }
+- { kind: open-bind, says: is shared through a public link, modules: [gradio], methods: [launch], argument: share, matches: ^True$,
+    advice: Remove share=True and keep it on 127.0.0.1 }
 
 - { kind: tls-off, says: does not verify TLS certificates, modules: [requests, httpx, curl_cffi, niquests, cloudscraper, boto3, hvac, github], argument: verify, matches: ^False$ }
 - { kind: tls-off, says: does not verify TLS certificates, modules: [google.adk, aiohttp], argument: ssl_verify, matches: ^False$ }

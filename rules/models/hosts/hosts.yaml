@@ -24,7 +24,8 @@
     '*.wikidata.org', '*openfoodfacts.org', openlibrary.org, '*musicbrainz.org']
   system: a public archive
   reads: [A]
-- { hosts: [routes.googleapis.com, maps.googleapis.com], system: a map service, reads: [], maybe: [A], readOnly: true }
+- { hosts: [routes.googleapis.com, maps.googleapis.com, nominatim.openstreetmap.org, router.project-osrm.org, api.opencagedata.com, '*.geonames.org',
+    '*.locationiq.com', api.zippopotam.us, api.postcodes.io, viacep.com.br], system: a map service, reads: [], maybe: [A], readOnly: true }
 - { hosts: [youtube.googleapis.com, books.googleapis.com, '*api.amadeus.com'], system: a public service, reads: [A], maybe: [B] }
 - { hosts: [api.github.com, gitlab.com, api.bitbucket.org], system: a code host, reads: [A], maybe: [B] }
 - { hosts: [gmail.googleapis.com, graph.microsoft.com], system: a mailbox, reads: [A, B] }
@@ -45,9 +46,10 @@
   reads: [B]
 - { hosts: [localhost, '127.*', '0.0.0.0', '10.*', '192.168.*', '*.internal', '*.internal.*', 'internal.*', '*.local', '*.svc', '*.corp', '*.corp.*', '*.lan', '*.run.app', '*.cloudfunctions.net'],
     system: an internal service, reads: [B] }
-# Forecasts, quotes, rates and times are public figures that no outsider writes.
+# Forecasts, quotes, rates, times and the places of addresses are public figures that no outsider writes.
 - hosts: ['*open-meteo.com', api.openweathermap.org, api.weatherapi.com, api.weather.gov, wttr.in, worldtimeapi.org, timeapi.io, 'api.frankfurter.*',
-    '*exchangerate-api.com', open.er-api.com, api.exchangerate.host, api.coingecko.com, restcountries.com]
+    '*exchangerate-api.com', open.er-api.com, api.exchangerate.host, api.coingecko.com, restcountries.com, '*ip-api.com', ipinfo.io, ipapi.co, '*.ipify.org',
+    ipwho.is, api.ipgeolocation.io, api.ipstack.com, freeipapi.com, get.geojs.io]
   system: a public data service
   reads: []
   readOnly: true

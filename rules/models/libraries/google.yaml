@@ -23,7 +23,9 @@
         does: reads documents in Drive, system: Google Drive, legs: [B], maybe: [A] }
     - { methods: [permissions.create, permissions.update], does: shares files, system: Google Drive, legs: [C], irreversible: true }
     - { methods: [files.delete, files.emptyTrash], does: deletes files in Drive, system: Google Drive, legs: [C] }
-    - { methods: [files.list, files.get, spreadsheets.get], does: lists files in Drive, system: Google Drive, legs: [B] }
+    - { methods: [files.list], does: lists files in Drive, system: Google Drive, legs: [B] }
+    - { methods: [files.get], does: reads a file's details in Drive, system: Google Drive, legs: [B] }
+    - { methods: [spreadsheets.get], does: reads a spreadsheet's details, system: Google Drive, legs: [B] }
     - methods: [files.create, files.update, files.copy, documents.create, documents.batchUpdate, spreadsheets.create,
         spreadsheets.batchUpdate, values.append, values.update, 'values.batchUpdate*', values.clear, sheets.copyTo, presentations.create, presentations.batchUpdate]
       does: changes documents in Drive

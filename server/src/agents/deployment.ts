@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Hazard } from '../../../rules/facts';
 import type { Source } from '../syntax/source';
-import { openByConfig, servesOpenGraphs } from './hosting';
+import { DEPLOY_PRIVATELY, openByConfig, servesOpenGraphs } from './hosting';
 import { commandsOnly } from './launcher-scripts';
 
 const DEPLOYMENT_FILES = [
@@ -177,6 +177,7 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
     message: command.endsWith('unauthenticated')
       ? 'is deployed for anyone to call'
       : 'listens on every network interface',
+    advice: command.endsWith('unauthenticated') ? DEPLOY_PRIVATELY : undefined,
   }));
 }
 

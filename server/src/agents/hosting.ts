@@ -10,23 +10,31 @@ const CLOUD_RUN = /^[^#\n]{0,40}\bgcloud (?:beta )?run deploy\b(?:[^\r\n\\]|\\\r
 const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
 const PUBLIC_FLAG = '--allow-unauthenticated';
 const IS_PUBLIC = 'is deployed for anyone to call';
+/** A hosting service picks the address itself, so binding to loopback is no remedy. */
+export const DEPLOY_PRIVATELY = 'Deploy it so that only signed-in callers reach it';
 
 export function openByConfig(sources: Source[]): Hazard[] {
   const webApps = sources.filter(({ path, text }) => path.endsWith('.py') && MAKES_WEB_APP.test(text));
   return (webApps.length > 0 ? sources : []).flatMap(({ path, text }): Hazard[] => {
-    const hazard = (start: number, written: string, message: string): Hazard[] => [
-      { kind: 'open-bind', at: { path, start, end: start + written.trimEnd().length }, subject: 'host', message },
+    const hazard = (start: number, written: string, message: string, advice?: string): Hazard[] => [
+      {
+        kind: 'open-bind',
+        at: { path, start, end: start + written.trimEnd().length },
+        subject: 'host',
+        message,
+        advice,
+      },
     ];
     const name = posix.basename(path);
     if (name === 'vercel.json') {
       const served = modulesNamedIn(path, text, webApps)[0];
-      return served ? hazard(served.index, served[0], IS_PUBLIC) : [];
+      return served ? hazard(served.index, served[0], IS_PUBLIC, DEPLOY_PRIVATELY) : [];
     }
     const bind = name.startsWith('gunicorn') && GUNICORN_BINDS.exec(text);
     if (bind) return hazard(bind.index, bind[0], 'listens on every network interface');
     const deploy = !path.endsWith('.py') && CLOUD_RUN.exec(text);
     return deploy && deploy[0].includes(PUBLIC_FLAG) && FROM_THIS_FOLDER.test(deploy[0])
-      ? hazard(deploy.index + deploy[0].indexOf(PUBLIC_FLAG), PUBLIC_FLAG, IS_PUBLIC)
+      ? hazard(deploy.index + deploy[0].indexOf(PUBLIC_FLAG), PUBLIC_FLAG, IS_PUBLIC, DEPLOY_PRIVATELY)
       : [];
   });
 }

@@ -3,7 +3,7 @@ import { oncePer } from '../collections';
 import type { Source } from '../syntax/source';
 
 const STARTS_PROCESS = /\bsubprocess\b|\bos\.(system|exec\w+)\(/;
-const PROGRAM = '(?:adk|uvicorn|gunicorn|hypercorn|streamlit|chainlit|fastapi|langgraph)';
+const PROGRAM = String.raw`(?:adk|google\.adk\.cli(?:\.\w+)?|uvicorn|gunicorn|hypercorn|streamlit|chainlit|fastapi|langgraph)`;
 /** A list of words, or a string that is handed straight to a shell. A docstring or a printed hint is neither. */
 const COMMAND = new RegExp(
   String.raw`\[[^[\]]{0,100}["']${PROGRAM}["']\s*,[^[\]]{0,600}\]|\b(?:system|run|Popen|call)\(\s*f?["'][^"'\n]{0,40}\b${PROGRAM} [^\n]{0,300}`,

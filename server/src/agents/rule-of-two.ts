@@ -18,6 +18,9 @@ const LEG_NAMES: Record<Leg, string> = {
   C: 'a way to change state or send data out',
 };
 
+/** Schemas, templates and documentation. */
+const SHIPS_WITH_APP = /\.(ya?ml|toml|md|html?|j2|jinja2?|sql|graphql)\b|schema|openapi|swagger|template|prompt/i;
+
 interface Conversation {
   agents: Agent[];
   /** Legs that come from how the app is served, or from its callbacks. */
@@ -31,32 +34,13 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
   const tools = agents.flatMap((agent) => agent.tools).filter((tool) => tool.kind !== 'agent');
   const status = (tool: Tool): 'open' | 'closed' | 'unclear' => pathStatus(tool, agents);
   const evidenceFor = (leg: Leg): LegEvidence[] => {
-    const doubt = (effect: Effect): number => (leg === 'A' ? doubtAsSource(effect) : 0);
-    const best = tools.flatMap((tool) =>
-      tool.effects
-        .filter(({ legs }) => legs.includes(leg))
-        .sort(byWeight)
-        .slice(0, 1)
-        .map((effect) => ({ tool, effect })),
-    );
     const isClosedPath = ({ tool }: LegEvidence): number =>
       Number(leg === 'C' && tool !== undefined && status(tool) !== 'open');
-    const all: LegEvidence[] = [
-      ...best,
-      ...ambient.filter(({ legs }) => legs.includes(leg)).map((effect) => ({ effect })),
-    ];
-    // For the two reading legs, a tool that only reads tells the story best.
-    const acts = ({ tool, effect }: LegEvidence): number =>
-      Number(leg !== 'C' && effect.legs.includes('C')) +
-      Number(leg !== 'C' && tool?.legs.includes('C') === true) +
-      Number(leg === 'B' && effect.legs.includes('A'));
-    return all.sort(
-      (a, b) =>
-        isClosedPath(a) - isClosedPath(b) ||
-        isGuess(a) - isGuess(b) ||
-        doubt(a.effect) - doubt(b.effect) ||
-        acts(a) - acts(b) ||
-        byWeight(a.effect, b.effect),
+    const witnesses = (effects: Effect[], tool?: Tool): LegEvidence[] =>
+      effects.filter(({ legs }) => legs.includes(leg)).map((effect) => (tool ? { tool, effect } : { effect }));
+    const best = tools.flatMap((tool) => witnesses(tool.effects, tool).sort(surestFor(leg, false)).slice(0, 1));
+    return [...best, ...witnesses(ambient)].sort(
+      (a, b) => isClosedPath(a) - isClosedPath(b) || surestFor(leg, true)(a, b),
     );
   };
   const legs = { A: evidenceFor('A'), B: evidenceFor('B'), C: evidenceFor('C') };
@@ -126,6 +110,23 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
   };
 }
 
+function surestFor(leg: Leg, isAcrossTools: boolean): (a: LegEvidence, b: LegEvidence) => number {
+  // For the two reading legs, a tool that only reads tells the story best.
+  const acts = ({ tool, effect }: LegEvidence): number =>
+    Number(effect.legs.includes('C')) +
+    Number(tool?.legs.includes('C') === true) +
+    Number(isAcrossTools && leg === 'B' && effect.legs.includes('A'));
+  const doubt = leg === 'A' ? doubtAsSource : doubtAsPrivate;
+  return (a, b) =>
+    isGuess(a) - isGuess(b) ||
+    (leg === 'C' ? 0 : doubt(a.effect) - doubt(b.effect) || acts(a) - acts(b)) ||
+    byWeight(a.effect, b.effect);
+}
+
+function doubtAsPrivate({ kind, steered, target = '' }: Effect): number {
+  return Number(kind === 'file' && !steered && SHIPS_WITH_APP.test(target));
+}
+
 function isGuess({ effect }: LegEvidence): number {
   return ['high', 'medium', 'low'].indexOf(effect.confidence);
 }
@@ -154,7 +155,9 @@ function pathSentence(legs: RuleOfTwo['legs']): string {
 
 function smallestChange(legs: RuleOfTwo['legs'], openPaths: Tool[], isSent: boolean): string {
   const isGateable = (tool: Tool): boolean => tool.hookable && !tool.unanswerable && tool.gate.kind !== 'delegated';
-  const [toGate, toRemove] = [openPaths.filter(isGateable), openPaths.filter((tool) => !isGateable(tool))];
+  const toRemove = openPaths.filter((tool) => !isGateable(tool));
+  // Two agents may hold one tool, and only one of them be able to ask.
+  const toGate = openPaths.filter(({ name }) => toRemove.every((other) => other.name !== name));
   const closing = [
     toGate.length > 0 && `require confirmation for ${quotedNames(toGate)}`,
     toRemove.length > 0 && `move or remove ${quotedNames(toRemove)}`,
@@ -165,6 +168,7 @@ function smallestChange(legs: RuleOfTwo['legs'], openPaths: Tool[], isSent: bool
   const cuts = (['A', 'B'] as const)
     .map((leg) => legs[leg].map(({ tool }) => tool))
     .filter((cut): cut is Tool[] => cut.every(Boolean));
-  const [smallest] = cuts.filter((cut) => cut.length < openPaths.length).sort((a, b) => a.length - b.length);
+  const size = (tools: Tool[]): number => new Set(tools.map(({ name }) => name)).size;
+  const [smallest] = cuts.filter((cut) => size(cut) < size(openPaths)).sort((a, b) => size(a) - size(b));
   return `${capitalised(closing)}${smallest ? `. Or take ${quotedNames(smallest)} out of this conversation` : ''}.`;
 }

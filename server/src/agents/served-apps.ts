@@ -94,13 +94,21 @@ export function oncePerServedApp(hazards: Hazard[], sources: Source[]): Hazard[]
   if (binds.length < 2) return hazards;
   const causeOf = ({ at }: Hazard): string => {
     const app = appServedAt(at, sources);
-    return app ? `${app.source.path}\n${app.name}` : `${at.path} ${String(at.start)}`;
+    if (app) return `${app.source.path}\n${app.name}`;
+    // Two settings of one call start one server.
+    const source = at.path.endsWith('.py') ? sources.find(({ path }) => path === at.path) : undefined;
+    const call = nodesAround(source?.module?.body ?? [], at).findLast(
+      ({ kind, start }) => kind === 'call' && start < at.start,
+    );
+    return `${at.path} ${String((call ?? at).start)}`;
   };
   const merged = [...groupBy(binds, causeOf).values()].map(([first, ...others]): Hazard => {
     const again = others
       .filter(({ at }) => at.path !== first.at.path || at.start !== first.at.start)
       .map(({ at }) => ({ at, message: 'The same app is started here too' }));
-    return again.length > 0 ? { ...first, related: [...(first.related ?? []), ...again] } : first;
+    // Loopback alone does not close a server that is also shared through a link.
+    const advice = [first, ...others].find((each) => each.subject === 'share')?.advice ?? first.advice;
+    return again.length > 0 ? { ...first, advice, related: [...(first.related ?? []), ...again] } : first;
   });
   return [...hazards.filter(({ kind }) => kind !== 'open-bind'), ...merged];
 }

@@ -1,4 +1,4 @@
-// A server that keeps the conversation in a module's variable, where every caller's turns meet.
+// A server that keeps the conversation in a module's variable or in one file, where every caller's turns meet.
 import type { Hazard } from '../../../rules/facts';
 import { oncePer } from '../collections';
 import type { Call, Expr, FunctionDef, Stmt } from '../syntax/ast';
@@ -11,6 +11,8 @@ const ROUTE = /^(post|route|api_route|websocket|on_message)$/;
 const REGISTERS = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 const RUN = /^(a?invoke|a?stream(_events)?|run(_sync|_streamed)?)$/;
 const HISTORY = /history|messages|conversation|chat|memory|session|state/i;
+const HISTORY_FILE = /(history|messages|conversation|chat|memory)\w{0,40}\.(json|pkl|pickle)\b/i;
+const ONE_EACH = 'Keep a history for each authenticated caller';
 
 export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
   const body =
@@ -21,22 +23,87 @@ export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
     .filter((each) => each.kind === 'assign' && (each.value?.kind === 'collection' || each.value?.kind === 'dict'))
     .flatMap(namesSetBy)
     .filter((name) => HISTORY.test(name));
-  return (stores.length > 0 ? handlersIn(body) : []).flatMap((route) =>
+  const inVariables = (stores.length > 0 ? handlersIn(body) : []).flatMap((route) =>
     stores.flatMap((name): Hazard[] => {
       const run = runGiven(name, route);
       if (!run) return [];
       const message = `every caller's turns are added to the same history in '${name}', under no key of their own, so they share one conversation`;
-      return [
-        { kind: 'constant-user', at: { path: source.path, start: run.start, end: run.end }, subject: name, message },
-      ];
+      const at = { path: source.path, start: run.start, end: run.end };
+      return [{ kind: 'constant-user', at, subject: name, message, advice: ONE_EACH }];
     }),
   );
+  return [...inVariables, ...(HISTORY_FILE.test(source.text) ? sharedFilesIn(source.path, body) : [])];
 });
+
+/** A handler loads one fixed file of turns, gives what it holds to a run, and saves it again. */
+function sharedFilesIn(path: string, body: Stmt[]): Hazard[] {
+  const functions = body.filter((each) => each.kind === 'function');
+  const fileNamedBy = (node: Expr | undefined): Expr | undefined => {
+    const set = node?.kind === 'name' ? descendants(body).filter((each) => namesSetBy(each).includes(node.id)) : [];
+    const value = set.length === 1 && set[0]?.kind === 'assign' && body.includes(set[0]) ? set[0].value : node;
+    return value?.kind === 'literal' && HISTORY_FILE.test(String(value.value)) ? value : undefined;
+  };
+  const fileUsedBy = (user: FunctionDef, verb: string): Expr | undefined => {
+    const calls = callsIn(user.body);
+    const opened = calls.filter(({ callee }) => lastName(callee) === 'open').map(({ args }) => args[0]?.value);
+    // With a key of the caller's, one file can hold many conversations.
+    const isKeyed = user.parameters.length > (verb === 'load' ? 0 : 1);
+    return !isKeyed && calls.some(({ callee }) => lastName(callee) === verb) ? fileNamedBy(opened[0]) : undefined;
+  };
+  const usersIn = (route: FunctionDef, verb: string): FunctionDef[] =>
+    functions.filter(
+      (each) => callsIn(route.body).some(({ callee }) => lastName(callee) === each.name) && fileUsedBy(each, verb),
+    );
+  return handlersIn(body)
+    .flatMap((route): Hazard[] => {
+      const [loader] = usersIn(route, 'load');
+      const file = loader && fileUsedBy(loader, 'load');
+      if (file?.kind !== 'literal' || !loader || usersIn(route, 'dump').length === 0) return [];
+      if (!reachesRunWhole(loader.name, route)) return [];
+      const message = `every caller's turns are saved to and loaded from '${String(file.value)}', under no key of their own, so they share one conversation`;
+      return [
+        {
+          kind: 'constant-user',
+          at: { path, start: file.start, end: file.end },
+          subject: 'history',
+          message,
+          advice: ONE_EACH,
+        },
+      ];
+    })
+    .slice(0, 1);
+}
+
+/** What `loader` returns is appended to as one list, and reaches a run through the route's assignments. */
+function reachesRunWhole(loader: string, { body }: FunctionDef): boolean {
+  const holders = new Set([loader]);
+  const holds = (nodes: Expr[]): boolean =>
+    descendants(nodes).some((node) => node.kind === 'name' && holders.has(node.id));
+  const assignments = descendants(body)
+    .filter((node) => node.kind === 'assign')
+    .sort((a, b) => a.start - b.start);
+  const loaded = assignments.filter(({ value }) => value && holds([value])).flatMap(namesSetBy);
+  for (const each of assignments)
+    if (each.value && holds([each.value])) for (const name of namesSetBy(each)) holders.add(name);
+  const calls = callsIn(body);
+  return (
+    calls.some(
+      ({ callee }) =>
+        callee.kind === 'attribute' &&
+        callee.name === 'append' &&
+        callee.object.kind === 'name' &&
+        loaded.includes(callee.object.id),
+    ) && calls.some(({ callee, args }) => RUN.test(lastName(callee) ?? '') && holds(args.map(({ value }) => value)))
+  );
+}
+
+function callsIn(statements: Stmt[]): Call[] {
+  return descendants(statements).filter((node) => node.kind === 'call');
+}
 
 /** Routes, functions that are registered with a chat library, and the module's functions that these call. */
 function handlersIn(body: Stmt[]): FunctionDef[] {
   const functions = body.filter((each) => each.kind === 'function');
-  const callsIn = (statements: Stmt[]): Call[] => descendants(statements).filter((node) => node.kind === 'call');
   const registered = callsIn(body)
     .filter(({ callee }) => REGISTERS.test(lastName(callee) ?? ''))
     .flatMap(({ args }) => args.map(({ value }) => lastName(value)));

@@ -10,6 +10,7 @@ import { checkApp, checkFrameworkClass, checkHazard, compareSpans, compareText, 
 import { withoutRepeatsOnServers } from './hosted-servers';
 import { compareFindings, mergeFindings } from './merge';
 import { applySuppressions, checkDirective, type Suppression } from './suppression';
+import { withoutRepeatsOnTrials } from './trial-runs';
 
 export interface Coverage {
   files: number;
@@ -110,7 +111,7 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
   return {
     apps,
     findings: [
-      ...withoutRepeatsOnServers(kept.filter(concernsScope), apps),
+      ...withoutRepeatsOnTrials(withoutRepeatsOnServers(kept.filter(concernsScope), apps), sources),
       ...mergeFindings(
         housekeeping.flatMap(({ findings }) => findings),
         sources,

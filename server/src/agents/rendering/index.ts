@@ -1,7 +1,9 @@
 // Where an app's pages show replies as HTML, beyond the calls that the interpreter sees.
 import type { Hazard } from '../../../../rules/facts';
 import { groupBy, oncePer } from '../../collections';
+import type { Range } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
+import { nodesAround } from '../../syntax/walk';
 import { fetchedRepliesAsMarkup, NAMES_OWN_SERVER } from './fetched-replies';
 import { historyAsMarkup } from './history';
 import { repliesInHtmlOutputs } from './outputs';
@@ -86,16 +88,29 @@ function isPartOfMail({ subject, at }: Hazard, hazards: Hazard[]): boolean {
   return subject === 'mail' && hazards.some(follows);
 }
 
+/** The nearest `if` around a place in its function, with those that it is directly a branch of. */
+function choiceAround({ module }: Source, at: Range): Range | undefined {
+  const around = nodesAround(module?.body ?? [], at);
+  let index = around.findLastIndex(({ kind }) => kind === 'if' || kind === 'function');
+  if (around[index]?.kind !== 'if') return undefined;
+  while (around[index - 1]?.kind === 'if') index--;
+  return around[index];
+}
+
 /** Adds what the pages show, and makes one hazard of the calls that redraw one placeholder as a reply streams in. */
 export function withRenderedReplies(hazards: Hazard[], pages: Source[]): Hazard[] {
   const seen = hazards.filter((each) => each.kind === 'html-output' && !isPartOfMail(each, hazards));
-  const causeOf = ({ at: { path, start, end } }: Hazard): string => {
-    const written = pages.find((page) => page.path === path)?.text.slice(start, end) ?? '';
-    return `${path} ${PLACEHOLDER_CALL.exec(written)?.[1] ?? start}`;
+  const causeOf = ({ at, subject }: Hazard): string => {
+    const page = pages.find(({ path }) => path === at.path);
+    const written = page?.text.slice(at.start, at.end) ?? '';
+    const choice = page?.path.endsWith('.py') ? choiceAround(page, at) : undefined;
+    // The branches of one `if` make the same mail, or draw the same value, in different ways.
+    const place = choice ? `${choice.start} ${subject === 'mail' ? subject : written}` : at.start;
+    return `${at.path} ${PLACEHOLDER_CALL.exec(written)?.[1] ?? place}`;
   };
   const merged = [...groupBy(seen, causeOf).values()].map(([first, ...others]) => {
     const places = new Map(others.filter(({ at }) => at.start !== first.at.start).map(({ at }) => [at.start, at]));
-    const related = [...places.values()].map((at) => ({ at, message: 'It is drawn again here' }));
+    const related = [...places.values()].map((at) => ({ at, message: 'It is used as HTML here too' }));
     return related.length > 0 ? { ...first, related } : first;
   });
   const isNew = ({ at }: Hazard): boolean => !seen.some((old) => old.at.path === at.path && old.at.start === at.start);

@@ -25,7 +25,7 @@ const SIGN_IN_PATH =
 /** Asking for the address of an upload changes nothing. The upload does. */
 const SIGNED_URL = /(pre)?signed|presign|(upload|download)[_-]?(url|link)s?\/?$/i;
 const SEARCH_KEYS = ['query', 'q', 'search', 'search_query', 'textQuery', 'jql'];
-const STATEMENT_KEYS = ['statement', 'sql'];
+const STATEMENT_KEYS = ['statement', 'sql', 'sqlStatement', 'sql_statement'];
 const OPERATION_KEYS = ['action', 'operation', 'op'];
 const LOGIN_KEY = /^(user(_?name)?|login|e?mail|password|client_?(id|secret)|grant_?type|scope)$/i;
 const PROMPT_KEYS = ['messages', 'prompt', 'input', 'contents'];
@@ -90,7 +90,9 @@ function holdsOnlyLogin(body: Dict): boolean {
 }
 
 function onlySelects(statement: string): boolean {
-  return /^\s*(select|with|show|describe)\b/i.test(statement) && sqlActs(statement) === false;
+  return (
+    /^\s*(select|with|show|describe|create table if not exists)\b/i.test(statement) && sqlActs(statement) === false
+  );
 }
 
 /** The methods that a JSON-RPC body names, or a GraphQL query's first field. One that is not known is empty. */

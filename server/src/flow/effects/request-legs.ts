@@ -6,7 +6,7 @@ import { optionsOf, type Value } from '../../python/values';
 import { matchesGlob } from '../catalog';
 import { secretIn } from '../hazards';
 import type { EffectDraft, LibraryCall } from '../library-call';
-import { areUnread } from './http-client';
+import { areUnread, keysOf } from './http-client';
 import { type PostPurpose, proceduresIn, purposeOfPost } from './posts';
 
 /** Some APIs act on a GET. */
@@ -14,6 +14,11 @@ const ACTING_PATH = /\/(send|delete|remove|create|update|add|set|toggle|turn|reb
 const THIRD_PARTY_WORDS = /ticket|mail|inbox|issue|comment|review|news|search|feed|messages|posts|articles/i;
 const PRIVATE_WORDS =
   /customer|account|order|patient|employee|\bcrm\b|billing|invoice|payment|\busers?\b|internal|admin/i;
+/** Such a reply holds places, figures or times, which no outsider is shown to write. */
+const FIGURE_WORDS =
+  /geo-?(locat|cod|ip)|weather|forecast|air-?quality|elevation|sunrise|time-?zone|exchange[_-]?rate|currenc(y|ies)|forex/i;
+/** These serve an app's own data to a bare key, if its rules or a shared link allow that. */
+const OPENS_DATA_TO_KEY = /firestore|firebase|identitytoolkit|storage|sheets|drive|calendar/;
 const OUTWARD_WORDS = /send|mail|message|sms|hook|pay|refund|charge|transfer|publish/i;
 /** The system of a request whose host comes from a setting. */
 const CONFIGURED = 'a configured service';
@@ -37,7 +42,7 @@ interface Request extends Target {
 
 export function classifyRequest(call: LibraryCall, request: Request): EffectDraft {
   const { url, host, chosen, method, credential } = request;
-  const known = modelOf(request);
+  const known = withoutAccount(request, modelOf(request));
   // No public API is reached at an address that each deployment sets.
   const isSignedIn = credential === 'login' || (credential === 'key' && !host && !request.fromContent);
   const target = url.replace(/^\w+:\/\/[^/]*/, '');
@@ -151,6 +156,29 @@ function modelOf({ host, url, chosen, hostSettings }: Request): Models['hosts'][
   return models.hosts.find(({ products }) => products.some((product) => words.includes(product))) ?? byHost;
 }
 
+/** Google's APIs open an account only to an OAuth or service-account token. A key meters the use of public data. */
+function withoutAccount(
+  { host, url, credential, setting }: Request,
+  model: Models['hosts'][number] | undefined,
+): Models['hosts'][number] | undefined {
+  if (!host || !model?.hosts.includes('*.googleapis.com') || !host.endsWith('.googleapis.com')) return model;
+  const headers = setting('headers');
+  if (credential === 'login' || areUnread(headers) || /[?&](access|oauth)_token=/.test(url)) return model;
+  const hasKey =
+    /[?&]key=/.test(url) ||
+    [...keysOf(setting('params')), ...keysOf(headers)].some((name) => /^(x-goog-api-)?key$/i.test(name));
+  const holdsOwnData = OPENS_DATA_TO_KEY.test(url.replace(/\?.*/s, ''));
+  if (!hasKey && (credential || holdsOwnData)) return model;
+  // With no credential in sight, one may be added where it was not seen.
+  const isPublic = hasKey && !holdsOwnData;
+  return {
+    ...model,
+    system: isPublic ? 'a public service' : model.system,
+    reads: [],
+    maybe: isPublic ? ['A'] : ['A', 'B'],
+  };
+}
+
 /** A token that is always sent opens its owner's repositories. An optional one usually only lifts a rate limit. */
 function readsAsOwner({ setting }: Request, path: string): boolean {
   const headers = optionsOf(setting('headers'));
@@ -176,8 +204,11 @@ function readLegs(
   if (host && !isSignedIn && !PRIVATE_WORDS.test(url.replace(/\busers?\b/gi, '')) && PRIVATE_WORDS.test(url))
     return { legs: ['A'], unknownLegs: ['B'] };
   const isPrivate = PRIVATE_WORDS.test(url) || isSignedIn;
-  if (!isPrivate && (host || fromContent))
-    return { legs: ['A'], unknownLegs: areUnread(setting('headers')) ? ['B'] : [] };
+  if (!isPrivate && (host || fromContent)) {
+    const doubts: Leg[] = areUnread(setting('headers')) ? ['B'] : [];
+    const givesFigures = !fromContent && FIGURE_WORDS.test(url.replace(/\?.*/s, '')) && !THIRD_PARTY_WORDS.test(url);
+    return givesFigures ? { legs: [], unknownLegs: ['A', ...doubts] } : { legs: ['A'], unknownLegs: doubts };
+  }
   // A search of a deployment's own service finds whatever that holds.
   if (THIRD_PARTY_WORDS.test(isSignedIn && !host ? url.replace(/search/gi, '') : url))
     return isPrivate ? { legs: ['A', 'B'], unknownLegs: [] } : { legs: ['A'], unknownLegs: ['B'] };

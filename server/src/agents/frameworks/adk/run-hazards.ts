@@ -4,7 +4,7 @@ import type { FrameworkCall } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
-import { constant, type Instance, lastSegment, optionsOf } from '../../../python/values';
+import { constant, type Instance, lastSegment, literalsOf, optionsOf, type Slot } from '../../../python/values';
 import { fieldOf, instancesIn, symbolOf } from '../../fields';
 import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../serving';
 import { makeContext } from './context';
@@ -50,24 +50,30 @@ export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerU
     // `run_debug` has a fixed default for each id.
     const isDebug = lastSegment(run.callee.path) === 'run_debug' && !args.moreKeywords;
     const fallback = isDebug ? { value: constant('debug'), site: run.site } : undefined;
-    const [user, session] = [
-      args.keywords.get('user_id') ?? given?.fields.get('user_id') ?? fallback,
-      args.keywords.get('session_id') ?? given?.fields.get('id') ?? fallback,
-    ].map((slot) => (slot && isSameForEveryCaller(runtime, slot) ? slot : undefined));
-    if (!isServed || !user) return [];
+    const user = args.keywords.get('user_id') ?? given?.fields.get('user_id') ?? fallback;
+    const session = args.keywords.get('session_id') ?? given?.fields.get('id') ?? fallback;
+    if (!isServed || !user || !isSameForEveryCaller(runtime, user)) return [];
     const isFresh = hasSessionsOfItsOwn(runtime, run);
     if (isFresh && !keepsPerUser) return [];
-    const shared = session && !isFresh ? 'one conversation' : keepsPerUser && 'what is remembered per user';
+    const shared =
+      (session && !isFresh && sharedUnder(runtime, session)) || (keepsPerUser && 'what is remembered per user');
     return [
       {
         kind: 'constant-user',
         at: user.site,
         subject: 'user_id',
-        message: `every caller runs as the same user_id, so ${shared ? `they share ${shared}` : 'only the session id keeps their conversations apart'}`,
+        message: `every caller runs as the same user_id, so ${shared ? `they share ${shared}` : 'it does not keep their conversations apart'}`,
         confidence: shared ? 'high' : 'medium',
       },
     ];
   });
+}
+
+/** An id that is one of a few literals, as with one for each agent, is no caller's own either. */
+function sharedUnder(runtime: Runtime, session: Slot): string | undefined {
+  if (isSameForEveryCaller(runtime, session)) return 'one conversation';
+  const ids = literalsOf(session.value) ?? [];
+  return ids.length > 1 && ids.every((id) => typeof id === 'string') ? 'a fixed set of conversations' : undefined;
 }
 
 export function relayedTokens(runtime: Runtime, toolset: Instance): Hazard[] {
