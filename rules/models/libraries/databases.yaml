@@ -76,7 +76,7 @@
   calls:
     - { methods: ['find_one_and_*'], does: reads and changes MongoDB, legs: [B, C] }
     - { methods: ['insert*', 'update_*', 'replace_one', 'delete_*', bulk_write, 'drop*', rename, 'create_*collection'], does: changes MongoDB, legs: [C] }
-    - { methods: [command], does: sends a command to MongoDB, legs: [B], maybe: [C] }
+    - { methods: [command], harmlessWith: [ping, hello, ismaster, isMaster, buildinfo, buildInfo], does: sends a command to MongoDB, legs: [B], maybe: [C] }
     - { methods: [find, find_one, aggregate, count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
 
 - modules: [beanie, mongoengine]

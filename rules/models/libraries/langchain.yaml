@@ -91,7 +91,8 @@
       does: searches the web
       legs: [A]
     - { methods: ['OpenWeatherMap*.*invoke', 'AlphaVantage*.run', 'GoogleFinance*.run', GetCurrentDatetime.run, 'LLMMathChain.*.*invoke', 'ConversationChain.*', 'load_summarize_chain.*',
-        'load_qa_chain.*', 'create_stuff_documents_chain.*', 'create_sql_query_chain.*', 'OpenWeatherMap*.run', 'WolframAlpha*.run', HumanInputRun.run, 'DallE*.run', 'OpenAIDALLE*.run', 'LLMMathChain.*.run', LLMMathChain.run, 'LLMChain.*'] }
+        'load_qa_chain.*', 'create_stuff_documents_chain.*', 'create_sql_query_chain.*', 'OpenWeatherMap*.run', 'WolframAlpha*.run', HumanInputRun.run, 'DallE*.run', 'OpenAIDALLE*.run', 'LLMMathChain.*.run', LLMMathChain.run, 'LLMChain.*',
+        OpenAIModerationChain, 'OpenAIModerationChain.*'] }
     - { methods: ['*Retrieval*.*.run', '*Retrieval*.*.*invoke', '*Retriever.*invoke', '*Retriever.*.*invoke', '*get_relevant_documents',
         'create_retrieval_chain.*invoke', 'create_retrieval_chain.*stream', 'create_history_aware_retriever.*invoke'], does: searches private documents, legs: [B], maybe: [A], system: a document store }
     - { methods: [SQLDatabase, QuerySQLCheckerTool.run, from_uri, from_llm, from_chain_type, from_api_key, '*Retriever.from_*', LLMChain, LLMMathChain, get_gmail_credentials, get_google_credentials, ConversationChain, Neo4jGraph, refresh_schema,

@@ -10,6 +10,7 @@ import {
   isNone,
   NONE,
   optionsOf,
+  settled,
   type Single,
   type Site,
   type Slot,
@@ -52,7 +53,8 @@ export interface Member {
 
 /** The elements of a field that holds one thing or a list of them, each alternative on its own. */
 export function membersOf(machine: Machine, slot: Slot | undefined, seen = new Set<Value>()): Member[] {
-  const options = optionsOf(slot?.value);
+  // A name that an import cycle left unbound may be there now that its module is whole.
+  const options = optionsOf(slot?.value).flatMap((option) => optionsOf(settled(option)));
   return options.flatMap((option): Member[] => {
     if (!slot || isNone(option)) return [];
     const optional = options.length > 1 || Boolean(slot.optional ?? slot.repeated);

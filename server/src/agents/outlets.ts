@@ -4,6 +4,7 @@ import type { FrameworkCall } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
 import { type Instance, NONE, type Site } from '../python/values';
 import { nodesAround } from '../syntax/walk';
+import type { Project } from './adapter';
 import { textAt } from './fields';
 
 /** Systems where other people read what is written. A store of the app's own only keeps the conversation. */
@@ -12,10 +13,17 @@ const SHARED_SYSTEM =
 const CHAT = /slack|chat|messag|telegram|discord|whatsapp|twilio|phone/i;
 /** Nobody talks to the agent through one of these. */
 const ONE_WAY = /webhook|hooks\./i;
+/** A call that can only answer the message at hand, or that names that message's own chat. */
+const ANSWERS_SENDER =
+  /^[\w.]+\.(reply_(to|text|html|markdown\w*)\(|send_(message|chat_action)\(\s*(chat_id\s*=\s*)?(update\.)?(effective_chat\.|(message|msg)\.chat[._])id\b)/;
 const MAY_ASK = /\bif\b.*(\b(input|button)\(|confirm|approv)|\by\/n\b|\byes\/no\b/i;
 
 /** `isTalkedTo` says that the run's input varies, so a message to a chat may be just the answer to its sender. */
-export function repliesSent(runtime: Runtime, run: FrameworkCall, isTalkedTo: boolean): Effect[] {
+export function repliesSent(
+  { runtime, usersAreUntrusted }: Project,
+  run: FrameworkCall,
+  isTalkedTo: boolean,
+): Effect[] {
   return runtime.aftermath.after(run).flatMap(({ effect, holdsReply, isSteered }) => {
     const mayAsk = (): boolean =>
       [...effect.trace.map(({ at }) => at), effect.at].some((site) => MAY_ASK.test(leadUpTo(runtime, site)));
@@ -28,6 +36,7 @@ export function repliesSent(runtime: Runtime, run: FrameworkCall, isTalkedTo: bo
       !ONE_WAY.test(written) &&
       CHAT.test(`${effect.system} ${effect.target ?? ''}`) &&
       !/mail/.test(effect.system);
+    if (mayBeAnswer && !usersAreUntrusted && ANSWERS_SENDER.test(written)) return [];
     const isShared = SHARED_SYSTEM.test(effect.system) || effect.irreversible === true || ONE_WAY.test(written);
     const isSure = holdsReply && isShared && effect.legs.includes('C') && !mayBeAnswer && !mayAsk();
     const does = `${holdsReply ? "takes the agent's reply and" : 'runs the agent and then'} ${effect.does}`;

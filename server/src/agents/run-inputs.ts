@@ -52,7 +52,7 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
       ...unmodelledFetches(runtime, input),
     ]),
     ...doubtsFromNames(runtime, [...varying.map(({ input }) => input.site), ...schemas]),
-    ...inputs.flatMap(({ run, input }) => repliesSent(runtime, run, !input || !literalsOf(input.value))),
+    ...inputs.flatMap(({ run, input }) => repliesSent(project, run, !input || !literalsOf(input.value))),
   ];
 }
 

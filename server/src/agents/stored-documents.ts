@@ -2,6 +2,8 @@
 import type { Effect } from '../../../rules/facts';
 import { oncePer } from '../collections';
 import type { Runtime } from '../flow/runtime';
+import { nodesAround } from '../syntax/walk';
+import { textAt } from './fields';
 
 const MAX_FILES_SEARCHED = 400;
 /** Not search engines and hosted indexes, which are filled from elsewhere. */
@@ -30,6 +32,10 @@ const NAMES_OTHERS_TEXT =
   /(\b|_)(tickets?|e?mails|reviews|comments|feedback|resumes?|transcripts?|tweets|uploa(d|ded|ds))(\b|_)/i;
 const OWN_LOADER =
   /^(Text|Directory|CSV|JSON|Docx2txt|(?!Online)\w*PDF\w*|Unstructured(File|Markdown|WordDocument))Loader$/;
+
+const SEARCH_ADDRESS =
+  /\b([A-Z][A-Z_]{2,60}_(?=[A-Z])|\w{1,60}\}[\w/-]{0,60}\/)(SEARCH|QUERY|search|query)(?:_URL|_ENDPOINT)?\b/;
+const SENDS_FILE = /\bfiles\s*=|["']file_?(data|content|name)["']/;
 
 const READS_SHEET = /^gspread\.|\.spreadsheets\.values\./;
 const APPENDS_ROWS = /\.(append|insert)_rows?\(|\.values\(\)\s*\.append\(/;
@@ -62,9 +68,31 @@ export function withStoredText(runtime: Runtime, effect: Effect): Effect {
   const { api = '', legs, unknownLegs } = effect;
   if (READS_SHEET.test(api) && legs.join() === 'B' && unknownLegs.includes('A'))
     return keepsOwnSheet(runtime) ? withoutDoubt(effect) : effect;
+  if (searchesOwnUploads(runtime, effect))
+    return {
+      ...effect,
+      does: 'searches uploaded documents',
+      confidence: 'medium',
+      legs: ['A', ...legs],
+      unknownLegs: unknownLegs.filter((leg) => leg !== 'A'),
+    };
   if (!searchesDocuments(effect)) return effect;
   // A hosted store may hold more than this project put there.
   return contentOf(runtime) === 'own' && !LOCAL_STORE.test(api) ? effect : withContent(runtime, effect);
+}
+
+/** A search at an address whose sibling the app sends files to, such as `{BASE}/search` beside `{BASE}/upload`. */
+function searchesOwnUploads(runtime: Runtime, { kind, legs, unknownLegs, at }: Effect): boolean {
+  if (kind !== 'request' || legs.includes('C') || legs.includes('A') || !unknownLegs.includes('A')) return false;
+  const around = nodesAround(runtime.sources.read(at.path)?.module?.body ?? [], at).findLast(
+    (node) => node.kind === 'function',
+  );
+  const [, base, ending] = SEARCH_ADDRESS.exec(textAt(runtime, { ...at, start: around?.start ?? at.start })) ?? [];
+  if (!base || !ending) return false;
+  const sibling = base + (ending === ending.toUpperCase() ? 'UPLOAD' : 'upload');
+  return [...runtime.machine.modules.values()].some(
+    ({ source }) => source?.text.includes(sibling) && SENDS_FILE.test(source.text),
+  );
 }
 
 export function withoutDoubt(effect: Effect): Effect {

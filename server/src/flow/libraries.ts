@@ -12,6 +12,7 @@ import {
   DATA,
   type External,
   lastSegment,
+  literalsOf,
   NONE,
   optionsOf,
   type Origin,
@@ -33,6 +34,7 @@ import {
   withRemoteLine,
 } from './effects/processes';
 import { relayedToolEffects, toolsCalledIn } from './effects/procedures';
+import { postedSql } from './effects/posted-sql';
 import { queryEffects } from './effects/queries';
 import { requestEffects } from './effects/requests';
 import { withSearchExpression } from './effects/search-languages';
@@ -50,7 +52,7 @@ import { selectAfterwards, selectedBefore } from './selectors';
 import { hasTimeout } from './timeouts';
 
 const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
-  request: (call) => withRelayedTools(call, requestEffects(call)),
+  request: (call) => postedSql(call) ?? withRelayedTools(call, requestEffects(call)),
   query: queryEffects,
   process: processEffects,
   container: containerEffects,
@@ -237,6 +239,7 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     observation.prompts = true;
     return observation.consoleAnswer ?? DATA;
   }
+  if (isHarmlessUse(model, args)) return resultOf(callee, args);
   const classify = model.effect && CLASSIFIERS[model.effect];
   if (!classify && (!model.does || model.unless.some((name) => call.argument(name)))) return resultOf(callee, args);
 
@@ -264,6 +267,12 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
   if (drafts.some(isJob)) noteJob(machine);
   const taint = record(observation, drafts, site, common);
   return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
+}
+
+function isHarmlessUse({ harmlessWith }: CallModel, { positional: [first] }: Arguments): boolean {
+  return Boolean(
+    harmlessWith && first && literalsOf(first.value)?.every((text) => harmlessWith.includes(String(text))),
+  );
 }
 
 /** A call that brings no leg of its own, but can hang. */
@@ -337,9 +346,11 @@ function asIndexing({ library, machine, values }: LibraryCall, draft: EffectDraf
 }
 
 /** A look-up that scripts a browser most likely fills in a search form. The leg stays. */
-function asSearchForm({ library, machine }: LibraryCall, draft: EffectDraft): EffectDraft {
+function asSearchForm({ library, machine, callee, values }: LibraryCall, draft: EffectDraft): EffectDraft {
   const isInput = library.system === 'a browser' && draft.legs.join() === 'C';
-  return isInput && purposeOfTool(machine) === 'looks' && purposeOfCallers(machine) === 'looks'
+  // Scrapers wave the mouse about to pass for a person.
+  const isAimless = callee.path.includes('.mouse.') && !values.some(isChosen);
+  return isInput && purposeOfTool(machine) === 'looks' && (isAimless || purposeOfCallers(machine) === 'looks')
     ? { ...draft, confidence: 'low' }
     : draft;
 }

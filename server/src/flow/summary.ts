@@ -125,7 +125,9 @@ function withOthersText(effect: Effect, toolName: string): Effect {
   const mayRelay =
     resource !== undefined && /\b(scrape|crawl|browse|tabs|entries|channels)\b/.test(wordsIn(resource).join(' '));
   // `upload_data` sends something, where `read_upload` reads what someone sent.
-  const subject = toolName.replace(/^upload_/, '');
+  const named = toolName.replace(/^upload_/, '');
+  // A data file that the code names says more about whose events they are than the tool's name does.
+  const subject = effect.kind === 'file' && /\w\.json$/.test(target) ? named.replace(/(^|_)events(?=_|$)/, '') : named;
   const names = `${subject} ${target} ${resource ?? ''}`.replaceAll('_', ' ');
   // A wearable's or a lamp's events are its own measurements.
   const isMeasured = effect.system === 'a personal account or device' && !/calendar/i.test(names);

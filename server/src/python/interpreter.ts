@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Expr, FunctionDef, Range, Stmt } from '../syntax/ast';
 import type { Sources } from '../syntax/source';
+import { lastName } from '../syntax/walk';
 import { valueOfType } from './annotations';
 import { readAttribute } from './attributes';
 import { Budget } from './budget';
@@ -197,10 +198,23 @@ export class Interpreter implements Machine {
         return void this.failures.push({ reason, site: this.site(statement) });
       }
       const reason = this.attempt(() =>
-        this.host.atTopLevel(statement, () => this.heap.keepingCertainty(() => executeStatement(this, statement))),
+        this.host.atTopLevel(statement, () => this.heap.keepingCertainty(() => this.runAtTopLevel(statement))),
       );
       if (reason) this.failures.push({ reason: `This statement was not read: ${reason}`, site: this.site(statement) });
       if (reason) givenUp++;
+    }
+  }
+
+  /** Python skips imports that are there for types, so loading them at once would make cycles that the app does not have. */
+  private runAtTopLevel(statement: Stmt): boolean {
+    const imports = importsForTypes(statement);
+    if (!imports) return executeStatement(this, statement);
+    const { importsOnDemand } = this;
+    this.importsOnDemand = true;
+    try {
+      return this.execute(imports);
+    } finally {
+      this.importsOnDemand = importsOnDemand;
     }
   }
 
@@ -209,6 +223,12 @@ export class Interpreter implements Machine {
     module.scope = { variables: new Map(), module, born: this.heap.stamp() };
     return module;
   }
+}
+
+function importsForTypes(statement: Stmt): Stmt[] | undefined {
+  if (statement.kind !== 'if' || lastName(statement.test) !== 'TYPE_CHECKING' || statement.otherwise.length > 0)
+    return undefined;
+  return statement.body.every(({ kind }) => kind === 'from-import' || kind === 'import') ? statement.body : undefined;
 }
 
 function isScriptBlock(statement: Stmt): boolean {

@@ -101,7 +101,8 @@ function dataSettings(toolset: Instance, selected: OperationModel[]): Pick<ToolS
 }
 
 export function className(instance: Instance | undefined, symbol: FrameworkSymbol): string {
-  return instance?.of?.definition.name ?? instance?.writtenAs ?? symbol.name;
+  const [loaded] = instance?.writtenAs === 'load_tool' ? stringsOf(fieldOf(instance, 'name')?.value) : [];
+  return loaded ?? instance?.of?.definition.name ?? instance?.writtenAs ?? symbol.name;
 }
 
 export function prefixOf(toolset: Instance): string | undefined {

@@ -134,8 +134,14 @@ export function partsOf(machine: Machine, builder: Instance): { nodes: GraphNode
       const namesIn = (slot: Slot | undefined): string[] | undefined => slot && nodeNames(machine, slot.value, site);
       const node = fields.get('node');
       const name = node && nodeName(node.value);
+      // A node that is given first names itself, and LangGraph ignores the second argument.
+      const isAction = optionsOf(node?.value).every((each) => each.kind === 'function' || isA(each, 'ToolNode'));
       if (node)
-        nodes.push({ name: name ?? 'node', action: fields.get('action') ?? node, isUncertain: optional || !name });
+        nodes.push({
+          name: name ?? 'node',
+          action: isAction ? node : (fields.get('action') ?? node),
+          isUncertain: optional || !name,
+        });
       else
         edges.push({
           from: namesIn(fields.get('start_key') ?? fields.get('source')),

@@ -45,9 +45,16 @@ export function toolCall(machine: Machine, site: Site, name: string | undefined)
   return machine.heap.dict(Object.entries(fields).map(([key, value]) => [key, { value, site }]));
 }
 
-/** A model's reply that calls the named tool, or any tools. */
-export function reply(machine: Machine, site: Site, toolName: string | undefined, content: Value): Value {
-  const calls = machine.heap.list('list', [{ value: toolCall(machine, site, toolName), site, repeated: !toolName }]);
+/** A model's reply that calls the named tool, or any tools. With `amongOthers`, any calls may stand before and after it. */
+export function reply(
+  machine: Machine,
+  site: Site,
+  toolName: string | undefined,
+  content: Value,
+  amongOthers = false,
+): Value {
+  const call = (name?: string): Slot => ({ value: toolCall(machine, site, name), site, repeated: !name });
+  const calls = machine.heap.list('list', amongOthers ? [call(), call(toolName), call()] : [call(toolName)]);
   return plainObject(machine, site, { tool_calls: calls, content, type: DATA }, 'langchain_core.AIMessage');
 }
 
@@ -126,13 +133,14 @@ export function stateFor(
   toolName: string | undefined,
   updates: Updates,
   site: Site,
+  amongOthers = false,
 ): Value {
   const own = visibleParameters(reader)[0]?.name;
   const nodes = descendants((reader.wraps ?? reader).definition.body);
   const attributes = nodes.flatMap((node) =>
     node.kind === 'attribute' && node.object.kind === 'name' && node.object.id === own ? [node.name] : [],
   );
-  const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]));
+  const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]), amongOthers);
   const history = machine.heap.list('list', [{ value: message, site, repeated: !toolName }]);
   const keys = [...attributes, ...nodes.flatMap((node) => (node.kind === 'literal' ? [String(node.value)] : []))];
   const slots = new Map([
@@ -157,6 +165,7 @@ export function callAsNode(
   toolName: string | undefined,
   updates: Updates,
   site: Site,
+  amongOthers = false,
 ): Value {
   return mapOptions(callee, (option) => {
     const target = option.kind === 'instance' && !option.symbol ? machine.attribute(option, '__call__', site) : option;
@@ -173,7 +182,7 @@ export function callAsNode(
       .flatMap(({ name }): [string, Value][] => (supplied[name] ? [[name, supplied[name]]] : []));
     return machine.call(
       target,
-      makeArguments(site, [stateFor(machine, target, toolName, updates, site)], keywords),
+      makeArguments(site, [stateFor(machine, target, toolName, updates, site, amongOthers)], keywords),
       site,
     );
   });

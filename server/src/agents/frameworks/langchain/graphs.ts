@@ -10,7 +10,7 @@ import type { NodeReading } from './nodes';
 import { hasRole, isA } from './objects';
 import type { GraphGate } from './questions';
 import type { AgentReading, HeldTool } from './reading';
-import { routeGate } from './routes';
+import { type Reach, reachOf, routeGate } from './routes';
 import type { GraphTool, ToolReader } from './tools';
 
 export function readGraph(
@@ -44,6 +44,22 @@ export function readGraph(
     ...new Map(nodes.flatMap(({ code }) => code?.session.bound ?? []).map((each) => [each.value, each])).values(),
   ];
   const hasRunner = nodes.some(({ tools }) => tools.length > 0);
+  /** Where several nodes hold a tool, a router may pick between them by its name. It is listed where it is most open. */
+  const routing = (node: NodeReading, tool: GraphTool): GraphGate | 'elsewhere' | undefined => {
+    const others = nodes.filter((other) => other !== node && other.tools.some(sameAs(tool)));
+    if (others.length === 0) return undefined;
+    const reach = (holder: NodeReading): Reach => reachOf(runtime, layout, holder, tool);
+    const own = reach(node);
+    const usual = own === 'alone' ? undefined : others.find((other) => reach(other) === 'alone');
+    if (usual && own === 'never') return 'elsewhere';
+    if (pause(node)) {
+      const open = others.filter((other) => !pause(other)).map(reach);
+      const isRoutedHere = own === 'alone' && pause(node)?.kind === 'human' && open.includes('among-others');
+      return isRoutedHere || (open.includes('alone') && (usual ?? !mayAct(tool))) ? 'elsewhere' : undefined;
+    }
+    const usualPause = usual && pause(usual);
+    return usualPause?.kind === 'human' ? onlyWhenAlone(usualPause, node) : undefined;
+  };
   for (const node of nodes) {
     // A pause before a node that also calls the model comes before there is a call to look at.
     const canPause =
@@ -54,12 +70,15 @@ export function readGraph(
         : { obstacle: 'no breakpoint can come between the call and the tool. Call interrupt() in the tool' };
     const split = hasRunner || bound.length === 0 ? undefined : splitByCall(runtime, reader, node, bound);
     for (const tool of split?.tools ?? node.tools) {
+      const routed = routing(node, tool);
+      if (routed === 'elsewhere') continue;
       const wrapped = node.toolNodes
         .flatMap(wrappersOf)
         .map((hook) => wrapperGate(runtime, hook, tool.kind === 'toolset' ? undefined : tool.name));
       const gates = [
         tool.ownGate,
         canPause ? pause(node) : undefined,
+        routed,
         ...wrapped,
         mayAct(tool) ? routeGate(runtime, layout, node, tool) : undefined,
       ];
@@ -92,6 +111,10 @@ export function readGraph(
   }
   if (nodes.length === 0)
     reading.gaps.push({ at: instance.site, message: `No node was seen to be added to '${reading.name}'` });
+}
+
+function onlyWhenAlone({ why, at }: GraphGate, { name }: NodeReading): GraphGate {
+  return { kind: 'conditional', why: `${why}, but a reply with several calls may be routed to '${name}'`, at };
 }
 
 /** Nothing that such a node does can change what the person saw during the pause before it. */

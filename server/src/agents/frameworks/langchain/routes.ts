@@ -31,6 +31,8 @@ export interface Layout {
   edges: Edge[];
 }
 
+export type Reach = 'alone' | 'among-others' | 'never';
+
 interface Walk {
   /** For each way that leads to the action, the question last put on it. */
   arrivals: { question?: Question; from?: string }[];
@@ -93,6 +95,22 @@ export function routeGate(
   return unclear;
 }
 
+/** Whether a call to a tool can get to a node that holds it: when it is the reply's only call, only beside others, or never. */
+export function reachOf(runtime: Runtime, layout: Layout, target: NodeReading, tool: GraphTool): Reach {
+  // Any node that may ask a model may be where the call comes from.
+  const starts = layout.nodes
+    .filter(
+      ({ code, agents }) => agents.length > 0 || (code && (code.session.callsModel || code.step.unresolved.length > 0)),
+    )
+    .map(({ name }) => name);
+  if (!nameToCall(tool) || starts.length === 0 || target.code || target.isUncertain) return 'alone';
+  const arrives = (amongOthers: boolean): boolean => {
+    const walk = (): Walk => new Walker(runtime, layout, target, tool, () => undefined, amongOthers).from(starts);
+    return !isRefusal(inTrial(runtime, target.site, walk));
+  };
+  return arrives(false) ? 'alone' : arrives(true) ? 'among-others' : 'never';
+}
+
 function isRefusal({ arrivals, isUnsure }: Walk): boolean {
   return arrivals.length === 0 && !isUnsure;
 }
@@ -151,6 +169,7 @@ class Walker {
     private readonly target: NodeReading,
     private readonly tool: GraphTool | undefined,
     private readonly decide: Decide,
+    private readonly amongOthers = false,
   ) {}
 
   from(starts: string[], state: Updates = new Map()): Walk {
@@ -231,7 +250,9 @@ class Walker {
     const { machine } = this.runtime;
     let alwaysRaises = false;
     const run = (): Value => {
-      const [value, raises] = watchForRaise(machine, () => callAsNode(machine, callee, session.toolName, state, site));
+      const [value, raises] = watchForRaise(machine, () =>
+        callAsNode(machine, callee, session.toolName, state, site, this.amongOthers),
+      );
       alwaysRaises = raises && session.questions.length > 0;
       return value;
     };
