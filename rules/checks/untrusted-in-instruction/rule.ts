@@ -1,6 +1,8 @@
 import { type Agent, type App, defineRule, type Note, type Tool } from '../../api';
+import type { Instruction } from '../../facts';
+import { areOneText } from '../../promises';
 import { surestReader, traceTo } from '../../queries';
-import { capitalised } from '../../wording';
+import { capitalised, quotedNames } from '../../wording';
 
 /** Of what a shared service holds, these are set by the account's owners alone. */
 const OWNERS_SETTINGS =
@@ -11,29 +13,44 @@ export default defineRule({
   criterion: 'C5',
   severity: 'high',
   *checkApp(app) {
-    for (const agent of app.agents) {
-      const { instruction } = agent;
-      if (!instruction) continue;
-      const fromState = instruction.stateKeys.flatMap((key) => untrustedWrites(app, key).slice(0, 1));
-      const fromReads = instruction.reads
-        .filter(({ legs, resource = '' }) => legs.includes('A') && !OWNERS_SETTINGS.test(resource))
-        .map(({ at, does }) => ({ at, message: `the app ${does}`, definition: [] }));
-      const [first] = [...fromState, ...fromReads];
-      if (!first) continue;
+    const exposed = app.agents.flatMap((agent) => exposureOf(app, agent) ?? []);
+    // One edit to a shared text clears it for every agent that is given it.
+    const leaders = exposed.map((own) =>
+      exposed.find((other) => other.cause === own.cause && areOneText(other.instruction, own.instruction)),
+    );
+    for (const leader of exposed.filter((each) => leaders.includes(each))) {
+      const agents = exposed.filter((_, index) => leaders[index] === leader).map(({ agent }) => agent);
       yield {
-        message: `Third-party text reaches the system instruction of '${agent.name}': ${first.message}. Pass it in a message or a tool's result instead.`,
-        at: instruction.at,
-        subject: agent.name,
-        related: [...fromState, ...fromReads].flatMap(({ at, message, definition }) => [
-          { at, message: capitalised(message) },
-          ...definition,
-        ]),
-        // With no tool of its own, the worst that the agent can do is write misleading text.
-        severity: agent.tools.length > 0 || agent.handsTo.length > 0 ? 'high' : 'medium',
+        message: `Third-party text reaches the system instruction of ${quotedNames(agents)}: ${leader.cause}. Pass it in a message or a tool's result instead.`,
+        at: leader.instruction.at,
+        subject: leader.agent.name,
+        related: leader.related,
+        // With no tool of its own, the worst that an agent can do is write misleading text.
+        severity: agents.some(({ tools, handsTo }) => tools.length + handsTo.length > 0) ? 'high' : 'medium',
       };
     }
   },
 });
+
+interface Exposure {
+  agent: Agent;
+  instruction: Instruction;
+  /** The first way by which the text gets in. */
+  cause: string;
+  related: Note[];
+}
+
+function exposureOf(app: App, agent: Agent): Exposure | undefined {
+  const { instruction } = agent;
+  if (!instruction) return undefined;
+  const fromState = instruction.stateKeys.flatMap((key) => untrustedWrites(app, key).slice(0, 1));
+  const fromReads = instruction.reads
+    .filter(({ legs, resource = '' }) => legs.includes('A') && !OWNERS_SETTINGS.test(resource))
+    .map(({ at, does }) => ({ at, message: `the app ${does}`, definition: [] }));
+  const ways = [...fromState, ...fromReads];
+  const related = ways.flatMap(({ at, message, definition }) => [{ at, message: capitalised(message) }, ...definition]);
+  return ways[0] && { agent, instruction, cause: ways[0].message, related };
+}
 
 /** An agent's reply can repeat what it read itself, and what an earlier agent of the same conversation read. */
 function readerBehind({ agents }: App, writer: Agent): Tool | undefined {
