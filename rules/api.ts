@@ -1,4 +1,4 @@
-import type { App, Confidence, Directive, FrameworkClass, Hazard, Note, Span, Tool } from './facts';
+import type { App, Confidence, Directive, FetchedPackage, FrameworkClass, Hazard, Note, Span, Tool } from './facts';
 
 export type * from './facts';
 
@@ -43,6 +43,8 @@ export interface Report {
   /** What it is about, in names and not places. It tells findings in one file apart. */
   subject: string;
   related?: Note[];
+  /** What to edit, where findings in several places can share it. They are then shown as one. */
+  cause?: FetchedPackage;
   severity?: Severity;
   confidence?: Confidence;
   /** The tool that it concerns. Without one it concerns the app's entry agent. */

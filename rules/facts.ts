@@ -28,6 +28,8 @@ export interface Execution {
   /** Evaluated by the agent's own interpreter rather than by a child process. */
   inProcess: boolean;
   networked: boolean;
+  /** The developer picks the program, and the model only gives it values. */
+  isFixedProgram?: boolean;
 }
 
 export type Sink = 'shell' | 'option' | 'sql' | 'path' | 'host' | 'code' | 'package' | 'quantity' | 'identity';
@@ -118,6 +120,13 @@ export interface Gate {
 
 export type Authority = 'central' | 'in-tool' | 'prompt-only' | 'none' | 'unknown';
 
+/** A package or image that a package runner fetches, and the argument that names it. */
+export interface FetchedPackage {
+  name: string;
+  at: Span;
+  pinned: boolean;
+}
+
 /** Third-party code that a toolset brings in at run time. */
 export interface Extension {
   runs: 'locally' | 'remotely' | 'unknown';
@@ -126,8 +135,8 @@ export interface Extension {
   inheritsEnviron: boolean;
   /** It is started in a container. */
   isContained: boolean;
-  /** The package or image, when a package runner fetches it. */
-  fetches?: string;
+  /** One for each package that some way of setting it up fetches. */
+  fetches?: FetchedPackage[];
   at: Span;
 }
 

@@ -1,24 +1,25 @@
-import { defineRule } from '../../api';
-import { onSink, reaches } from '../../flow-rules';
+import { defineRule, type Effect, type Tool } from '../../api';
+import { onSink, reaches, worstPerSource } from '../../flow-rules';
 
 const COSTLY =
   /money|pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|transaction|reimburs|deposit|invest(?!ig)|donat|top_?up|checkout|(place|submit|execute)_?order|scale|bulk/i;
+
+/** Such a tool writes down a payment that was made elsewhere. */
+const RECORDS = /^(log|record|track|note|save|store|insert|categori[sz]e|flag|label|report)(_|[A-Z])|feedback|history/;
+/** Where the app keeps its own accounts, a write is the payment, but only in a tool that is named for making one. */
+const MOVES_MONEY =
+  /(^|_)(pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|reimburse|deposit|invest|donate|top_?up|checkout|scale|bulk)(_|$)|(make|send|process|execute|issue|initiate|place|submit|perform)_(\w+_)?(payment|money|order|transaction|withdrawal|investment|donation)/;
+const STORE = /database|BigQuery|Firestore|MongoDB|Redis|Sheets|spreadsheet/i;
 
 export default defineRule({
   id: 'unbounded-quantity',
   criterion: 'C3',
   severity: 'medium',
   *checkApp(app) {
-    for (const reach of reaches(app, 'quantity')) {
-      const { tool, effect, sources } = reach;
-      const isCostly = effect.legs.includes('C') && COSTLY.test(`${tool.name} ${effect.does} ${effect.target ?? ''}`);
-      if (
-        !isCostly ||
-        tool.gate.kind !== 'none' ||
-        tool.authority === 'central' ||
-        tool.gate.why.includes('checks calls')
-      )
-        continue;
+    const costly = reaches(app, 'quantity').filter(({ tool, effect }) => isCostly(tool, effect));
+    for (const reach of worstPerSource(costly)) {
+      const { tool, sources } = reach;
+      if (tool.gate.kind !== 'none' || tool.authority === 'central' || tool.gate.why.includes('checks calls')) continue;
       yield onSink(
         reach,
         `The model chooses ${sources} of '${tool.name}', with no ceiling. Reject values over a limit, or require confirmation.`,
@@ -27,3 +28,11 @@ export default defineRule({
     }
   },
 });
+
+function isCostly(tool: Tool, { kind, legs, does, system, target = '', operation }: Effect): boolean {
+  const name = operation ?? tool.name;
+  if (!legs.includes('C')) return false;
+  if (kind === 'query' || kind === 'file' || STORE.test(system))
+    return !RECORDS.test(name) && MOVES_MONEY.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase());
+  return COSTLY.test(`${RECORDS.test(name) ? '' : tool.name} ${does} ${target}`);
+}

@@ -9,13 +9,16 @@ export default defineRule({
     for (const tool of tools) {
       const { extension } = tool;
       if (extension?.pinned !== false) continue;
-      yield {
-        message: `'${extension.fetches ?? tool.name}' is fetched and run at whatever version is newest when the agent starts. Pin an exact version or digest.`,
-        at: extension.at,
-        subject: extension.fetches ?? tool.name,
-        related: traceTo(tool),
-        tool,
-      };
+      for (const fetched of extension.fetches?.filter(({ pinned }) => !pinned) ?? []) {
+        yield {
+          message: `'${fetched.name}' is fetched and run at whatever version is newest when the agent starts. Pin an exact version or digest.`,
+          at: extension.at,
+          subject: fetched.name,
+          related: [...traceTo(tool), { at: fetched.at, message: 'The package is named here' }],
+          cause: fetched,
+          tool,
+        };
+      }
     }
   },
   *checkHazard({ kind, at, subject, message }) {

@@ -14,6 +14,7 @@ export default defineRule({
           at: effect.at,
           subject: 'host',
           related: traceTo(tool, effect),
+          cause: effect.basis === 'model' ? tool.extension?.fetches?.[0] : undefined,
           severity: tool.gate.kind === 'human' || tool.gate.kind === 'blocked' ? 'high' : 'critical',
           confidence: effect.confidence,
           tool,

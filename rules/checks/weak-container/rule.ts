@@ -14,8 +14,13 @@ export default defineRule({
       ({ hazards }) => !hazards.some(({ kind }) => kind === 'weak-container'),
     )) {
       for (const effect of executions(tool.effects).filter(
-        ({ execution, confidence }) =>
-          execution.isolation === 'container' && execution.networked && confidence === 'high',
+        ({ execution, confidence, flows = [] }) =>
+          // A splice into the developer's line is an injection, and is reported as one.
+          !flows.some(({ sink }) => sink === 'shell') &&
+          execution.isolation === 'container' &&
+          execution.networked &&
+          !execution.isFixedProgram &&
+          confidence === 'high',
       )) {
         yield {
           message: `'${tool.name}' runs the model's code in a container that has a network. Switch the network off unless the code needs it.`,

@@ -133,13 +133,17 @@
   system: the network
   otherwise: { does: probes a host, maybe: [C] }
 
-- programs: [dig, nslookup, host, whois]
+- programs: [dig, nslookup, host, whois, subfinder, assetfinder]
   system: the network
   otherwise: { does: reads public records of a domain, legs: [A], maybe: [C] }
 
-- programs: [nmap, masscan, nikto, nuclei, gobuster, ffuf, dirb, wpscan, whatweb, sqlmap, hydra]
+- programs: [nmap, masscan, nikto, nuclei, gobuster, ffuf, dirb, wpscan, sqlmap, hydra]
   system: the network
   otherwise: { does: scans a host and reads its replies, legs: [A, C], maybe: [B] }
+
+- programs: [whatweb]
+  system: the web
+  otherwise: { does: makes a web request, legs: [A], maybe: [C], operands: [url] }
 
 - programs: [curl, wget]
   system: the web

@@ -65,7 +65,7 @@ export const thirdParty: Ladder<App> = {
     all(declared, allPinned),
     everyServer(
       'server without a digest',
-      ({ fetches }) => fetches?.includes('@sha256:'),
+      ({ fetches }) => fetches?.length && fetches.every(({ name }) => name.includes('@sha256:')),
       'does not name its server by a digest',
     ),
   ],

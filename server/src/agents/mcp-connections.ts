@@ -1,5 +1,6 @@
 // Reads objects that say how to reach an MCP server: a command with its arguments, or a URL.
-import type { App, Extension, Hazard } from '../../../rules/facts';
+import type { App, Extension, FetchedPackage, Hazard } from '../../../rules/facts';
+import { groupBy } from '../collections';
 import { environmentOf } from '../flow/effects/processes';
 import { buildFolderOf } from '../flow/local-images';
 import type { FrameworkCall } from '../flow/observation';
@@ -8,7 +9,7 @@ import { type Connection, fetchedPackage, isPinned, PACKAGE_RUNNER } from '../fl
 import { argumentAt } from '../python/arguments';
 import type { Machine } from '../python/machine';
 import { HOLE, variantsOf, withHoles } from '../python/text';
-import { type Instance, optionsOf, type Site, type Value } from '../python/values';
+import { type Instance, optionsOf, type Site, stringsOf, type Value } from '../python/values';
 import { fieldOf, membersOf } from './fields';
 
 export function connectionOf(machine: Machine, endpoint: Instance): Connection {
@@ -56,10 +57,21 @@ export function extensionOf(runtime: Runtime, endpoints: Instance[], connections
     runs: local.length > 0 ? 'locally' : endpoints.length > 0 ? 'remotely' : 'unknown',
     pinned: local.length > 0 && isReadable ? fetched.every(isPinned) : undefined,
     isContained: local.length > 0 && local.every(({ words }) => /(^|[\\/])(docker|podman)$/.test(words[0] ?? '')),
-    fetches: fetched.map(fetchedPackage).find(Boolean),
+    fetches: packagesOf(runtime.machine, endpoints, fetched, at),
     inheritsEnviron: endpoints.some(passesEnviron),
     at: endpoints[0]?.site ?? at,
   };
+}
+
+function packagesOf(machine: Machine, endpoints: Instance[], connections: Connection[], at: Site): FetchedPackage[] {
+  const words = endpoints.flatMap((endpoint) => membersOf(machine, fieldOf(endpoint, 'args')));
+  return [...groupBy(connections, (connection) => fetchedPackage(connection) ?? '')]
+    .filter(([name]) => name)
+    .map(([name, [connection]]) => ({
+      name,
+      at: words.find(({ value }) => stringsOf(value).includes(name))?.site ?? endpoints[0]?.site ?? at,
+      pinned: isPinned(connection),
+    }));
 }
 
 /** Where each branch sets its own command and arguments, their words mean nothing when read as one line. */

@@ -25,7 +25,10 @@ export function listedServers(sources: Source[], apps: App[], known: Hazard[]): 
   const isNamed = ({ path }: Source): boolean =>
     code.some(({ text }) => [`"`, `'`, '/'].some((before) => text.includes(before + posix.basename(path))));
   const followed = [
-    ...apps.flatMap(({ tools }) => tools).map(({ extension }) => extension?.fetches),
+    ...apps
+      .flatMap(({ tools }) => tools)
+      .flatMap(({ extension }) => extension?.fetches ?? [])
+      .map(({ name }) => name),
     ...known.map(({ subject }) => subject),
   ];
   const listed = lists.filter(isNamed).map(unpinnedIn);

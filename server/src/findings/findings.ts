@@ -25,6 +25,7 @@ export interface Finding {
   at: Span;
   subject: string;
   related: Note[];
+  cause?: Report['cause'];
   /** Each app that has this problem, with the tool as that app sees it. */
   occurrences: { app: App; tool?: Tool }[];
   fixes: FixId[];

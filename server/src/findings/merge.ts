@@ -2,6 +2,7 @@ import { SEVERITIES } from '../../../rules/api';
 import { groupBy, oncePer } from '../collections';
 import type { Sources } from '../syntax/source';
 import { compareSpans, compareText, type Finding, firstLineOf } from './findings';
+import { toldApartByAgent } from './registrations';
 
 /** By the first of those merged. A finding that an edit did not touch stays the same object, and is not sent again. */
 const merges = new WeakMap<Finding, { parts: Finding[]; merged: Finding }>();
@@ -22,10 +23,17 @@ const statementOf = oncePer(({ rule, at, subject, message, occurrences }: Findin
     : '',
 );
 
+const packageOf = oncePer(({ rule, subject, cause }: Finding) =>
+  cause ? `${rule.id}\n${cause.at.path}\n${cause.at.start}\n${cause.name}\n${subject}` : '',
+);
+
 /** One finding per cause, worded as its worst occurrence, in the order of the files. */
 export function mergeFindings(findings: Finding[], sources: Sources): Finding[] {
   const alike = groupBy(findings.filter(statementOf), statementOf);
-  return [...groupBy(findings, (finding) => causeOf(alike.get(statementOf(finding))?.[0] ?? finding)).values()]
+  const launches = groupBy(findings.filter(packageOf), packageOf);
+  const firstLike = (finding: Finding): Finding =>
+    (launches.get(packageOf(finding)) ?? alike.get(statementOf(finding)))?.[0] ?? finding;
+  const distinct = [...groupBy(findings, (finding) => causeOf(firstLike(finding))).values()]
     .map((parts) => {
       const known = merges.get(parts[0]);
       if (known?.parts.length === parts.length && known.parts.every((part, index) => part === parts[index]))
@@ -35,6 +43,7 @@ export function mergeFindings(findings: Finding[], sources: Sources): Finding[] 
       return merged;
     })
     .sort(compareFindings);
+  return toldApartByAgent(distinct);
 }
 
 function merge(parts: [Finding, ...Finding[]], sources: Sources): Finding {

@@ -4,6 +4,7 @@ import { nameArguments, spreadKeywords, valuesOf } from '../python/arguments';
 import { itemsOf } from '../python/containers';
 import type { Machine } from '../python/machine';
 import { callFunctionArguments, PLAIN_METHODS } from '../python/methods';
+import { quoted } from '../python/quoted';
 import { noteJob } from '../python/routing';
 import { computedFrom, derivedFrom, isChosen, taintOf, withTags } from '../python/taint';
 import {
@@ -41,6 +42,7 @@ import { withSearchExpression } from './effects/search-languages';
 import { guessServiceEffect, serviceEffect } from './effects/services';
 import { documentEffects, tableEffects, testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
+import { asSetUp } from './first-use';
 import { circumstancesOf } from './flows';
 import { guessFetch, guessOutwardCall } from './guesses';
 import { filesWritten, losesChosenValue } from './hand-offs';
@@ -106,7 +108,8 @@ export function callLibrary(
   const draft = library ? serviceEffect(library, callee, args) : guessServiceEffect(callee, args);
   if (draft) {
     const common = { system: library?.system, rights: library?.rights, api: callee.path, trace: traceOf(machine) };
-    const taint = record(observation, [draft], site, { ...circumstancesOf(machine, valuesOf(args)), ...common });
+    const judged = asSetUp(machine, draft, library?.system ?? '', valuesOf(args), site);
+    const taint = record(observation, [judged], site, { ...circumstancesOf(machine, valuesOf(args)), ...common });
     if (library) return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
   }
   if (!library || (library.otherCalls === 'unknown' && !callee.isResult)) {
@@ -206,9 +209,12 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     // A formatter quotes its values, but not what was spliced into its template.
     const template = call.argument('template');
     if (template && isChosen(template)) return template;
-    return withTags({ ...safe, taint: [...safe.taint, ...secrets] }, model.safeFor);
+    const result = withTags({ ...safe, taint: [...safe.taint, ...secrets] }, model.safeFor);
+    return callee.path === 'shlex.quote' ? quoted(result, 'word', args.positional[0]?.value) : result;
   }
   if (callee.path === 'json.dumps') observation.serialised.push(...valuesOf(args));
+  if (callee.path === 'json.dumps' || callee.path === 'builtins.repr')
+    return quoted(derivedFrom(...valuesOf(args)), 'literal', args.positional[0]?.value);
   if (model.keepsText) return derivedFrom(...valuesOf(args));
   if (model.effect === 'secret')
     return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
@@ -265,7 +271,8 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
         ...relayedToolEffects(call.argument('tool'), library.system),
       ];
   if (drafts.some(isJob)) noteJob(machine);
-  const taint = record(observation, drafts, site, common);
+  const judged = drafts.map((draft) => asSetUp(machine, draft, common.system ?? '', call.values, site));
+  const taint = record(observation, judged, site, common);
   return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
 }
 

@@ -1,5 +1,6 @@
 import { itemsOf } from '../../python/containers';
 import type { Machine } from '../../python/machine';
+import { unquoted } from '../../python/quoted';
 import { HOLE, holesOf, type Part, variantsOf, withHoles } from '../../python/text';
 import { optionsOf, type Site, type Value } from '../../python/values';
 
@@ -84,7 +85,10 @@ export function unwrap(command: Command): Command[] {
   if (flag > 0 && programOf(inner) === 'cmd' && inner.words.length > flag + 2)
     return unwrap({ words: inner.words.slice(flag + 1), viaShell: true });
   const script = flag > 0 && SHELL.test(programOf(inner)) ? inner.words[flag + 1] : undefined;
-  return script ? splitLine(script.parts, true).flatMap(unwrap) : inner.words.length > 0 ? [inner] : [];
+  if (!script) return inner.words.length > 0 ? [inner] : [];
+  // Quoting a whole line only gets it to the inner shell, which reads it afresh.
+  const line = script.text === HOLE ? unquoted(script.holes[0], 'word') : undefined;
+  return (line ? variantsOf(line) : [script.parts]).flatMap((parts) => splitLine(parts, true)).flatMap(unwrap);
 }
 
 export function isShell(program: string): boolean {

@@ -11,7 +11,7 @@ const DEVICE_BRIDGE = /^(adb|hdc|sdb)$/;
 const SSH_TAKES_VALUE = /^-[bcDEeFIiJLlmOopRSWw]$/;
 const FETCHER = /^(git|curl|wget)$/;
 /** A tool with such a parameter exists to run it. */
-const HOLDS_CODE = /(^|[_.])(code|commands?|cmd|script|program|source|snippet)$/i;
+export const HOLDS_CODE = /(^|[_.])(code|commands?|cmd|script|program|source|snippet)$/i;
 
 export function nestedIn(command: Command): Command[] {
   const { words } = command;

@@ -15,6 +15,15 @@ import { purposeOfTool } from '../purposes';
 import { namesAnAction } from '../vocabulary';
 import { type Command, commandsIn, isShell, programOf, type Word } from './command-line';
 import { fileEffects } from './files';
+import {
+  asFixedProgram,
+  CONVERTS_SCRATCH,
+  convertsScratch,
+  holdsOnlyLiterals,
+  isOptionOrProgram,
+  legsOfPrograms,
+  passesOnlyValues,
+} from './fixed-programs';
 import { fetchesChosen, nestedIn, splicedInto } from './nested-commands';
 import { chosenRemote, withOperands } from './operands';
 
@@ -149,7 +158,29 @@ export function containerEffects(call: LibraryCall): EffectDraft[] {
   const isOffline =
     (disabled && truthOf(call.machine, disabled)) ||
     [call.setting('network_mode'), call.setting('network')].some((mode) => stringsOf(mode).includes('none'));
-  return [withContents(call, containerExecution(!isOffline), inside)];
+  const draft = withContents(call, containerExecution(!isOffline), inside);
+  if (!isKnownFixed(call, draft, inside)) return [draft];
+  const fixed = asFixedProgram(draft);
+  const isPlain = !isOffline && !draft.legs.includes('A') && !call.setting('volumes') && !call.setting('mounts');
+  return [isPlain ? { ...fixed, ...legsOfPrograms(inside) } : fixed];
+}
+
+/** The commands are the developer's, and none of them runs source that the model could have written. */
+function isKnownFixed(call: LibraryCall, { flows = [] }: EffectDraft, commands: Command[]): boolean {
+  const words = commands.flatMap((command) => command.words);
+  const runsSource = (word: Word): boolean => {
+    const name = programOf({ words: [word], viaShell: false });
+    return INTERPRETER.test(name) || isShell(name) || RUNS_SOURCE.test(name) || name === 'eval';
+  };
+  return (
+    commands.every((command) => /^\w[\w.-]*$/.test(programOf(command))) &&
+    flows.length === 0 &&
+    words.some(isModelWritten) &&
+    passesOnlyValues(words) &&
+    !words.some(runsSource) &&
+    !call.observation.savesChosenText &&
+    !['input', 'environment'].some((name) => isChosen(call.argument(name)))
+  );
 }
 
 export function evaluationEffects(call: LibraryCall): EffectDraft[] {
@@ -206,12 +237,21 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
     const line = command.words.map(({ text }) => text).join(' ');
     for (const [flag, says] of WEAK_CONTAINER) if (flag.test(line)) call.hazard('weak-container', says, says);
     const draft = /^\S+ exec /.test(line) ? inRunningContainer(call) : containerExecution(!NO_NETWORK.test(line));
-    return [withContents(call, draft, nestedIn(command))];
+    const contained = withContents(call, draft, nestedIn(command));
+    // Straight after the image, the model's word would be the program.
+    const isNamed = operands.every(
+      (word, index) => !isModelWritten(word) || !word.text.startsWith(HOLE) || isOptionOrProgram(operands[index - 1]),
+    );
+    return [isNamed && isKnownFixed(call, contained, [command]) ? asFixedProgram(contained) : contained];
   }
   const isTemplate =
     program === 'osascript' && operands.some(({ text }) => /^\s*(tell|set|display|use|on|try)\b/.test(text));
   const isInterpreter = (INTERPRETER.test(program) || isShell(program)) && !isTemplate;
-  if ((isInterpreter && runsChosenScript(call, operands)) || runsSavedSource(call, command))
+  const inline = operands.find((_, index) => /^-[ce]$/.test(operands[index - 1]?.text ?? ''));
+  // Other languages expand variables and commands inside a quoted string.
+  const isData =
+    /^(python[\d.]*|node)$/.test(program) && !command.viaShell && inline?.holes.length && holdsOnlyLiterals(inline);
+  if ((isInterpreter && !isData && runsChosenScript(call, operands)) || runsSavedSource(call, command))
     return [hostExecution('runs any program that the model writes', environment)];
   if (spliced.some(isDirect)) {
     return [
@@ -266,7 +306,13 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
         : `there is no model of the program '${program}'`,
     );
     return [
-      { kind: 'process', does: 'starts another program', legs: [], unknownLegs: ['C'], flows },
+      {
+        kind: 'process',
+        does: convertsScratch(operands) ? CONVERTS_SCRATCH : 'starts another program',
+        legs: [],
+        unknownLegs: ['C'],
+        flows,
+      },
       ...guessFromSubcommand(program, operands),
     ];
   }

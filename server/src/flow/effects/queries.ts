@@ -19,6 +19,9 @@ const READS_SCHEMA = /^pragma\s+(\S+\.)?(table_|index_|foreign_key_list|database
 const BUILDS = /^(install|load|create\s+(?!(or\s+replace\s+)?temp))/i;
 /** Filling a cache or a log is no leg. */
 const BOOKKEEPING = /^(insert(\s+or\s+\w+)?\s+into|replace\s+into|update)\s+\S*(cache|audit|[_\s]logs?\b)/i;
+/** Such a table may also hold a user's own entries, so it matters what goes into the row. */
+const RUN_RECORD =
+  /^insert(\s+or\s+\w+)?\s+into\s+\S*?(?<![a-z])(logs?|usage|metrics|telemetry|stats|traces|costs?)(?![a-z])/i;
 const INTROSPECTION = /^call\s+(db|dbms|apoc\.meta)\.(labels|schema|relationshipTypes|propertyKeys|components|data)/i;
 const NESTED_WRITE = /\b(insert\s+into|delete\s+from|update\s+\S+\s+set|detach\s+delete|merge\s*\(|create\s*\()/i;
 
@@ -116,7 +119,11 @@ function builtQuery(path: string, system: string): EffectDraft {
   return /\.select\b/.test(path) ? read(system) : { ...read(system), unknownLegs: ['C'] };
 }
 
-function writtenQuery({ machine }: LibraryCall, parts: Part[], system: string): EffectDraft[] {
+function writtenQuery({ machine, values }: LibraryCall, parts: Part[], system: string): EffectDraft[] {
+  const text = withHoles(parts).trim();
+  const isRecord = RUN_RECORD.test(text) && !BOOKKEEPING.test(text) && !/;\s*\S/.test(text);
+  if (isRecord && !values.some((value) => isChosen(value) || hasOrigin(value, 'state')))
+    return [{ kind: 'query', does: `keeps a record of the run in ${system}`, legs: [], unknownLegs: ['C'] }];
   const flows = flowsTo(machine, 'sql', ...holesOf(parts));
   return classify(parts, system, flows).map((draft) => ({ ...draft, flows }));
 }

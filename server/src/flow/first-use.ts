@@ -1,0 +1,84 @@
+// Set-up that a tool runs once, on first use, such as building the index that it searches.
+import { valuesOf } from '../python/arguments';
+import type { Frame, Machine } from '../python/machine';
+import { taintOf } from '../python/taint';
+import type { Site, Value } from '../python/values';
+import type { Expr, Stmt } from '../syntax/ast';
+import { contains, descendants, nodesAround } from '../syntax/walk';
+import type { EffectDraft } from './library-call';
+
+const STORE = /database|document store|Firestore|MongoDB|Redis/;
+
+/** Filling a store once, with nothing of the model's, is no act. It is not shown to be harmless either. */
+export function asSetUp(machine: Machine, draft: EffectDraft, system: string, values: Value[], at: Site): EffectDraft {
+  if (!draft.legs.includes('C') || draft.irreversible || draft.steered || draft.execution) return draft;
+  const isStore =
+    draft.kind === 'query' || draft.kind === 'file' || STORE.test(`${draft.system ?? system} ${draft.does}`);
+  if (!isStore || values.some(isFromConversation) || !runsOnFirstUse(machine, at)) return draft;
+  return { ...draft, legs: draft.legs.filter((leg) => leg !== 'C'), unknownLegs: [...(draft.unknownLegs ?? []), 'C'] };
+}
+
+function isFromConversation(value: Value): boolean {
+  return taintOf(value).some(({ kind }) => kind === 'model' || kind === 'state' || kind === 'output');
+}
+
+function runsOnFirstUse(machine: Machine, site: Site): boolean {
+  let at: Site | undefined = site;
+  for (let frame: Frame | undefined = machine.frame; frame?.running && at; frame = frame.caller) {
+    if (isBehindEmptyVariable(frame, at)) return true;
+    if (frame.args && valuesOf(frame.args).some(isFromConversation)) return false;
+    at = frame.callSite;
+  }
+  return false;
+}
+
+/** `if index is None: index = build()`, or the same after `if index is not None: return index`. */
+function isBehindEmptyVariable(frame: Frame, at: Site): boolean {
+  const body = frame.running?.definition.body ?? [];
+  const fills = (statements: Stmt[], name: string | undefined): boolean =>
+    name !== undefined &&
+    (/^(self|cls)\./.test(name) || frame.outerNames.has(name)) &&
+    descendants(statements).some((node) => node.kind === 'assign' && node.targets.map(nameOf).includes(name)) &&
+    !isReset(body, name);
+  const isInside = nodesAround(body, at).some(
+    (node) =>
+      node.kind === 'if' &&
+      node.body.some((each) => contains(each, at)) &&
+      fills(node.body, tested(node.test, 'empty')),
+  );
+  return (
+    isInside ||
+    body.some(
+      (node, index) =>
+        node.kind === 'if' &&
+        node.end <= at.start &&
+        node.body.at(-1)?.kind === 'return' &&
+        fills(body.slice(index + 1), tested(node.test, 'filled')),
+    )
+  );
+}
+
+/** A flag that is cleared again is a lock, and the work behind it runs at every call. */
+function isReset(body: Stmt[], name: string | undefined): boolean {
+  return descendants(body).some(
+    (node) => node.kind === 'assign' && node.targets.map(nameOf).includes(name) && isEmpty(node.value),
+  );
+}
+
+function isEmpty(value: Expr | undefined): boolean {
+  return value?.kind === 'literal' && !value.value;
+}
+
+/** The variable that is in this state when the test is true. */
+function tested(test: Expr, state: 'empty' | 'filled'): string | undefined {
+  if (test.kind === 'not') return tested(test.value, state === 'empty' ? 'filled' : 'empty');
+  if (test.kind !== 'compare') return state === 'filled' ? nameOf(test) : undefined;
+  const isWithNone = test.right.kind === 'literal' && test.right.value === null;
+  const operators = state === 'empty' ? ['is', '=='] : ['is not', '!='];
+  return isWithNone && operators.includes(test.operator) ? nameOf(test.left) : undefined;
+}
+
+function nameOf(target: Expr): string | undefined {
+  if (target.kind === 'attribute' && target.object.kind === 'name') return `${target.object.id}.${target.name}`;
+  return target.kind === 'name' ? target.id : undefined;
+}
