@@ -191,7 +191,7 @@
   system: a Git repository
   rights: ambient
   calls:
-    - { methods: [clone_from], positional: [url, path], aliases: { to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C] }
+    - { methods: [clone_from], positional: [remoteUrl, path], aliases: { url: remoteUrl, to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C] }
     - { methods: [push], does: pushes commits, legs: [C], irreversible: true }
     - { methods: [index.commit, git.commit, checkout, reset, merge, create_head, pull, git.add, index.add, index.remove, rebase, stash, create_tag, delete_head,
         delete_tag, create_remote, delete_remote, create_submodule, set_url, config_writer.set_value,

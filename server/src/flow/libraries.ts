@@ -36,6 +36,7 @@ import {
 } from './effects/processes';
 import { relayedToolEffects, toolsCalledIn } from './effects/procedures';
 import { postedSql } from './effects/posted-sql';
+import { withChosenRemote } from './effects/remotes';
 import { queryEffects } from './effects/queries';
 import { requestEffects } from './effects/requests';
 import { withSearchExpression } from './effects/search-languages';
@@ -265,7 +266,13 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
     : [
         withSearchExpression(
           call,
-          withRemoteLine(call, withChosenDocument(call, asIndexing(call, asSearchForm(call, draftFromModel(model))))),
+          withRemoteLine(
+            call,
+            withChosenDocument(
+              call,
+              asIndexing(call, asSearchForm(call, withChosenRemote(call, draftFromModel(model)))),
+            ),
+          ),
         ),
         ...transferredFile(call),
         ...relayedToolEffects(call.argument('tool'), library.system),

@@ -1,0 +1,13 @@
+import { HOLE, holesOf, variantsOf, withHoles } from '../../python/text';
+import { flowsTo } from '../flows';
+import type { EffectDraft, LibraryCall } from '../library-call';
+
+const STARTS_WITH_HOST = new RegExp(`^(\\w+://)?${HOLE}`);
+
+/** A call that contacts the host of its `remoteUrl` from this machine, as a clone does. */
+export function withChosenRemote(call: LibraryCall, draft: EffectDraft): EffectDraft {
+  const url = call.argument('remoteUrl');
+  const open = (url ? variantsOf(url) : []).filter((parts) => STARTS_WITH_HOST.test(withHoles(parts)));
+  const flows = flowsTo(call.machine, 'host', ...open.map((parts) => holesOf(parts)[0]));
+  return flows.length > 0 ? { ...draft, flows } : draft;
+}
