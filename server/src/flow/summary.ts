@@ -2,6 +2,7 @@ import { type Effect, type Leg, LEGS, type Note } from '../../../rules/facts';
 import { CHOSEN_VARIABLE, ENVIRON, taintOf } from '../python/taint';
 import type { Site } from '../python/values';
 import { OWN_READS } from './effects/files';
+import { SPEAKS_CYPHER } from './effects/queries';
 import { guessEffect, guessFromDoubt } from './guesses';
 import { type Observation, readsByOrigin } from './observation';
 import { purposeOfName, wordsIn } from './purposes';
@@ -75,7 +76,8 @@ function withReply(effect: Effect, returned: Effect[], toolName: string): Effect
 /** The read keeps the flows, so that the weak check is reported once. */
 function withEvadedWrite(effect: Effect): Effect[] {
   if (!effect.writesIfEvaded) return [effect];
-  const does = "runs the model's SQL behind a check that a write can evade";
+  const language = SPEAKS_CYPHER.test(effect.api ?? '') ? 'Cypher' : 'SQL';
+  const does = `runs the model's ${language} behind a check that a write can evade`;
   return [effect, { ...effect, does, legs: ['C'], unknownLegs: [], flows: [], confidence: 'medium' }];
 }
 

@@ -31,7 +31,7 @@ const REPLY_TEXT = /\.(generate_content\w*|create|a?completion|a?invoke)\.(\w+\.
 /** Drivers that run every statement in the text, so that a write can follow one that passes a check. */
 const RUNS_SEVERAL = /^(psycopg2?|psycopg_pool|pyodbc|pymssql|duckdb|google\.cloud\.bigquery)\.|\.executescript$/;
 
-const SPEAKS_CYPHER = /neo4j|memgraph|kuzu|falkordb/i;
+export const SPEAKS_CYPHER = /neo4j|memgraph|kuzu|falkordb/i;
 
 const SET_UP =
   /(^|_)(init|initiali[sz]e|setup|seed|ensure|migrate|bootstrap|connect|connection|conn|tables|schema)(_|$)|^_?get_db$/;
