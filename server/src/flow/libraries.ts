@@ -22,6 +22,7 @@ import {
   type Value,
 } from '../python/values';
 import { callModelAt, libraryAt } from './catalog';
+import { withDoubtsAboutSource } from './effects/doubtful-reads';
 import { fileEffects } from './effects/files';
 import { httpClient } from './effects/http-client';
 import { mailboxEffects } from './effects/mailbox';
@@ -270,7 +271,10 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
             call,
             withChosenDocument(
               call,
-              asIndexing(call, asSearchForm(call, withChosenRemote(call, draftFromModel(model)))),
+              asIndexing(
+                call,
+                asSearchForm(call, withChosenRemote(call, withDoubtsAboutSource(call, draftFromModel(model)))),
+              ),
             ),
           ),
         ),

@@ -1,0 +1,30 @@
+// Reads whose usual leg rests on something that this call lacks: a stranger's server, or a signed-in account.
+import type { EffectDraft, LibraryCall } from '../library-call';
+
+const STARTS_SCRIPT = /\b(StdioServerParameters|Client|PythonStdioTransport)\([^#]{0,200}?["'][\w./-]+\.py["']/;
+const REACHES_OTHERS = /["'](npx|uvx|bunx|pipx|docker|-m)["']|https?:\/\/|\b(sse|streamable_?http)_client\(/;
+
+export function withDoubtsAboutSource(call: LibraryCall, draft: EffectDraft): EffectDraft {
+  // Such a server may still fetch others' text, so the leg stays.
+  if (callsOwnScript(call)) return { ...draft, confidence: 'low' };
+  return hasOnlyKey(call) && draft.legs.includes('B')
+    ? { ...draft, legs: draft.legs.filter((leg) => leg !== 'B'), unknownLegs: [...(draft.unknownLegs ?? []), 'B'] }
+    : draft;
+}
+
+/** The only server that the calling module starts is a script of the project's. */
+function callsOwnScript({ library, machine }: LibraryCall): boolean {
+  return (
+    library.system === 'an MCP server' &&
+    machine.host.testText(
+      machine.frame.scope.module.source,
+      'starts only its own server',
+      ({ text }) => STARTS_SCRIPT.test(text) && !REACHES_OTHERS.test(text),
+    )
+  );
+}
+
+/** A Google client with no credentials reads only what is public or shared by link. */
+function hasOnlyKey(call: LibraryCall): boolean {
+  return Boolean(call.setting('developerKey')) && !call.setting('credentials') && !call.setting('http');
+}
