@@ -108,7 +108,10 @@ export function promptRestriction(
 export function describedRestriction({ tools }: Agent, tool: Tool): Restriction | undefined {
   if (!tool.description || requestsApproval(tool) || !(mayAct(tool) || tool.legs.includes('B'))) return undefined;
   const sentences = sentencesIn(tool.description.replace(DESCRIPTION_DETAILS, '')).filter(
-    (sentence) => spellsOut(sentence, tool) || !tools.some((other) => mayAct(other) && spellsOut(sentence, other)),
+    (sentence) =>
+      !sentence.includes('_') ||
+      spellsOut(sentence, tool) ||
+      !tools.some((other) => mayAct(other) && spellsOut(sentence, other)),
   );
   // The first sentence of `confirm_order` or of `request_leave` says what the tool does.
   const isOwnWork = (sentence: string): boolean =>

@@ -85,6 +85,17 @@ describe('tools after an edit', function () {
       assert.equal(await runsAfter(APPS.ADK, old, replacement), runs);
     });
 
+  it('runs only the edited tool while a new name is typed', async () => {
+    const opened = await openFolder(makeFolder({ ...CHECKOUT, 'agent.py': APPS.ADK, 'tools.py': TOOLS }));
+    const { workspace } = opened.reviewer;
+    const runs = ['pass', 'si', 'siz', 'size', 'size = 1'].map((line) => {
+      opened.files.setUnsaved(`${opened.root}/tools.py`, TOOLS.replace('return text', `${line}\n    return text`));
+      opened.report();
+      return workspace.analyse(workspace.units()[0], true).toolRuns;
+    });
+    assert.deepEqual(runs.slice(1), [1, 1, 1, 1]);
+  });
+
   it('runs all three once a table that was only read is written to', async () => {
     assert.equal(await runsAfter(APPS.LangChain, '    pass', '    ALLOWED["a"] = 1'), 3);
   });

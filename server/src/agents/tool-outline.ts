@@ -1,7 +1,7 @@
 // What a tool's own definition says, as opposed to what running it shows.
 import type { Span, Tool } from '../../../rules/facts';
-import { oncePer } from '../collections';
 import type { FunctionDef } from '../syntax/ast';
+import { oncePerStatement } from '../syntax/moved';
 import type { Sources } from '../syntax/source';
 import { descendants, docstringOf, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
 
@@ -9,7 +9,7 @@ type Outline = Pick<Tool, 'description' | 'readsContext'>;
 
 const CONTEXT = /^(context|state|configurable)$/;
 
-const outlineOfFunction = oncePer((definition: FunctionDef): Outline => ({
+const outlineOfFunction = oncePerStatement((definition: FunctionDef): Outline => ({
   description: docstringOf(definition),
   readsContext: descendants(definition.body)
     .flatMap((node) => contextKeyIn(node) ?? [])
@@ -19,8 +19,11 @@ const outlineOfFunction = oncePer((definition: FunctionDef): Outline => ({
 /** Empty unless `definition` is the name of a function. */
 export function outlineOf(sources: Sources, definition: Span): Outline {
   const body = sources.read(definition.path)?.module?.body ?? [];
-  const found = nodesAround(body, definition).findLast((node) => node.kind === 'function');
-  return found?.kind === 'function' && found.nameRange.start === definition.start ? outlineOfFunction(found) : {};
+  const isDefinition = (node: SyntaxNode): node is FunctionDef =>
+    node.kind === 'function' && node.nameRange.start === definition.start;
+  // Looking inside a function that an edit has moved copies its body.
+  const found = body.find(isDefinition) ?? nodesAround(body, definition).find(isDefinition);
+  return found ? outlineOfFunction(found) : {};
 }
 
 /** The key in `context.key`, `state["key"]` and `state.get("key")`. */

@@ -9,6 +9,11 @@ const asNote = oncePer((finding: Finding): Finding => ({ ...finding, severity: '
 /** Turns a server's finding into a note where an agent that uses the server has the same finding, or asks first. */
 export function withoutRepeatsOnServers(findings: Finding[], apps: App[]): Finding[] {
   const hosts = apps.filter(({ server }) => !server);
+  const reportedUnder = oncePer((rule: Finding['rule']) =>
+    findings
+      .filter((other) => other.rule === rule && isShownByDefault(other))
+      .flatMap(({ occurrences }) => occurrences),
+  );
   return findings.map((finding) => {
     const isRepeat =
       finding.rule.concernsTheHost &&
@@ -16,9 +21,7 @@ export function withoutRepeatsOnServers(findings: Finding[], apps: App[]): Findi
       finding.occurrences.length > 0 &&
       finding.occurrences.every(({ app, tool }) => {
         if (!app.server) return false;
-        const reported = findings
-          .filter((other) => other.rule === finding.rule && isShownByDefault(other))
-          .flatMap(({ occurrences }) => occurrences);
+        const reported = reportedUnder(finding.rule);
         return hosts.some((host) => (tool ? settlesTool(host, tool, reported) : settlesServer(host, app, reported)));
       });
     return isRepeat ? asNote(finding) : finding;

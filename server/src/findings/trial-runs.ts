@@ -1,10 +1,10 @@
 // A module may try out its own agent under `if __name__ == "__main__":`, though the app uses it only as a delegate.
-import type { App, Launch } from '../../../rules/facts';
-import { closure, oncePer } from '../collections';
+import type { Agent, App, Launch } from '../../../rules/facts';
+import { closure, groupBy, oncePer } from '../collections';
 import type { Stmt } from '../syntax/ast';
 import type { Sources } from '../syntax/source';
 import { descendants, lastName } from '../syntax/walk';
-import { compareSpans, type Finding, isShownByDefault } from './findings';
+import { type Finding, isShownByDefault } from './findings';
 
 const asNote = oncePer((finding: Finding): Finding => ({ ...finding, severity: 'info' }));
 
@@ -13,20 +13,30 @@ export function withoutRepeatsOnTrials(findings: Finding[], sources: Sources): F
   const onEntries = findings.filter(
     (finding) => finding.rule.concernsTheHost && isShownByDefault(finding) && !finding.occurrences[0]?.tool,
   );
-  const repeats = onEntries.filter(({ rule, occurrences }) => {
-    const reported = onEntries.filter((other) => other.rule === rule).flatMap((other) => other.occurrences);
-    return occurrences.every(
-      ({ app }) => reported.some((parent) => covers(parent.app, app)) && isOnlyTriedOut(app, sources),
-    );
-  });
+  const holders = groupBy(
+    onEntries.flatMap(({ rule, occurrences }) =>
+      occurrences.flatMap(({ app }) => app.agents.map((agent) => ({ app, key: keyOf(rule.id, agent) }))),
+    ),
+    ({ key }) => key,
+  );
+  const repeats = onEntries.filter(({ rule, occurrences }) =>
+    occurrences.every(
+      ({ app }) =>
+        holders.get(keyOf(rule.id, app.entry))?.some((parent) => covers(parent.app, app)) &&
+        isOnlyTriedOut(app, sources),
+    ),
+  );
   return findings.map((finding) => (repeats.includes(finding) ? asNote(finding) : finding));
 }
 
 /** A factory makes a new agent for each caller, so the delegate is known by its place and name. */
+function keyOf(rule: string, { at, name }: Agent): string {
+  return `${rule}\n${at.path}\n${at.start}\n${name}`;
+}
+
 function covers(parent: App, { entry, ruleOfTwo }: App): boolean {
   return (
     parent.entry.at.path !== entry.at.path &&
-    parent.agents.some(({ at, name }) => name === entry.name && compareSpans(at, entry.at) === 0) &&
     ruleOfTwo.openPaths.every(({ name }) => parent.ruleOfTwo.openPaths.some((tool) => tool.name === name))
   );
 }

@@ -2,6 +2,7 @@
 import type { Source } from '../syntax/source';
 import { isAssignedFromOutside } from './later-writes';
 import type { Machine } from './machine';
+import type { Site } from './values';
 
 const BINDS_UNSEEN = /\bimport\s*\*|\b(globals|locals|vars|exec)\s*\(|\bsys\.modules\b/;
 /** Code never has two names in a row. */
@@ -9,8 +10,10 @@ const PROSE = ' (?!(?:in|as|if|is|and|or|not|for|else|from|async)\\b)[a-z]';
 const INJECTS = /\bsetattr\(\s*(builtins|\w*mod(ule)?\b)|\b__builtins__\b|\b__globals__\b|\bmod(ule)?\.__dict__/;
 
 /** Asked only once start-up is over: an agent that is built from such a name stays unresolved. */
-export function isNeverBound(machine: Machine, name: string): boolean {
+export function isNeverBound(machine: Machine, name: string, { end }: Site): boolean {
   const { module } = machine.frame.scope;
+  // A half-typed name stops here, so that it leaves no question to be put to the whole text after each edit.
+  if (!/[.(]/.test(module.source?.text.charAt(end) ?? '')) return false;
   return (
     machine.heap.isShared(module.scope) &&
     machine.host.testText(module.source, `only uses ${name}`, onlyUses(name)) &&

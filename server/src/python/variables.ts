@@ -45,7 +45,7 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
     candidates.find((candidate) => machine.host.symbolOf(candidate)) ??
     (candidates.length === 1 ? candidates[0] : undefined);
   if (path) return external(path);
-  return isNeverBound(machine, name) ? external('builtins.NameError') : unknown(`'${name}' is not defined`, site);
+  return isNeverBound(machine, name, site) ? external('builtins.NameError') : unknown(`'${name}' is not defined`, site);
 }
 
 export function writeVariable(machine: Machine, name: string, value: Value): void {
