@@ -92,7 +92,8 @@
   calls:
     - &feed { methods: [stdin.write, stdin.writelines, stdin.send], positional: [input], effect: feed }
     - &listen { methods: ['stdout.read*'], effect: feed }
-    - { methods: [subprocess.run, subprocess.call, check_call, check_output, subprocess.Popen, pty.spawn], positional: [command], aliases: { args: command, argv: command }, effect: process }
+    - { methods: [subprocess.run, subprocess.call, check_call, check_output, pty.spawn], positional: [command], aliases: { args: command, argv: command }, effect: process }
+    - { methods: [subprocess.Popen], positional: [command], aliases: { args: command }, defaults: { background: true }, effect: process }
     - { methods: [communicate], positional: [input, timeout], effect: deadline }
     - { methods: [wait], positional: [timeout], effect: deadline }
     - { methods: [getoutput, getstatusoutput], positional: [command], aliases: { cmd: command }, defaults: { shell: true }, effect: process }

@@ -281,7 +281,8 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
         ...transferredFile(call),
         ...relayedToolEffects(call.argument('tool'), library.system),
       ];
-  if (drafts.some(isJob)) noteJob(machine);
+  const handsValueToHost = !classify && common.system === 'the host' && call.values.some((value) => isChosen(value));
+  if (handsValueToHost || drafts.some(isJob)) noteJob(machine);
   const judged = drafts.map((draft) => asSetUp(machine, draft, common.system ?? '', call.values, site));
   const taint = record(observation, judged, site, common);
   return { ...resultOf(callee, args), taint, text: undefined, isResult: true };

@@ -23,11 +23,31 @@ export function hasTimeout(call: LibraryCall, model: CallModel, args: Arguments)
   }
   const canHang = model.effect === 'request' || model.effect === 'process' || model.positional.includes('timeout');
   if (!library.timeout || !canHang) return undefined;
+  if (model.defaults.background && isLeftRunning(call)) return undefined;
   const timeout = call.setting('timeout');
   return (
     observation.hasDeadline ||
     (timeout ? !isNone(timeout) : library.timeout === 'default' || args.moreKeywords !== undefined)
   );
+}
+
+const DOES_NOT_WAIT = /^(pid|returncode|terminate|kill|send_signal)$/;
+
+/** The child's handle is dropped, or kept in a variable that is never waited on, read from or passed on. */
+function isLeftRunning({ machine, site }: LibraryCall): boolean {
+  const body = machine.frame.running?.definition.body ?? [];
+  const around = nodesAround(body, site).filter(({ kind }) => kind !== 'await');
+  const holder = around[around.findLastIndex(({ kind }) => kind === 'call') - 1];
+  if (holder?.kind === 'expression') return true;
+  if (holder?.kind === 'attribute') return DOES_NOT_WAIT.test(holder.name);
+  const [target, ...others] = holder?.kind === 'assign' ? holder.targets : [];
+  if (target?.kind !== 'name' || others.length > 0) return false;
+  const nodes = descendants(body);
+  if (nodes.some((node) => node.kind === 'global' && node.names.includes(target.id))) return false;
+  const harmless = new Set<unknown>(
+    nodes.flatMap((node) => (node.kind === 'attribute' && DOES_NOT_WAIT.test(node.name) ? node.object : [])),
+  );
+  return nodes.every((node) => node.kind !== 'name' || node.id !== target.id || node === target || harmless.has(node));
 }
 
 const PROGRESS = /^done$|(status|state)$|ready|complete|finished|running|pending/i;

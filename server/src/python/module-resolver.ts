@@ -23,6 +23,7 @@ export class ModuleResolver {
   /** For each time that a file's text decided an import, whether it still would. */
   private readonly premises: (() => boolean)[] = [];
   private holders?: Map<string, Set<string>>;
+  private stemsByLowerCase?: Map<string, string>;
 
   constructor(private readonly options: ResolverOptions) {}
 
@@ -128,7 +129,9 @@ export class ModuleResolver {
     return (
       this.elsewhere(importer, segments[0] ?? module)
         .map(attempt)
-        .find(Boolean) ?? this.underAnotherName(importer, segments.slice(1), names)
+        .find(Boolean) ??
+      this.underAnotherName(importer, segments.slice(1), names) ??
+      this.inAnotherCase(importer, segments, names)
     );
   }
 
@@ -167,6 +170,24 @@ export class ModuleResolver {
       (chain) =>
         chain && chain.at(-1) !== importer && names.every((name) => name !== '*' && defines(chain.at(-1) ?? '', name)),
     );
+  }
+
+  /** Checkouts on Windows and macOS let a folder's case drift from its imports. One name alone could be a library's. */
+  private inAnotherCase(importer: string, segments: string[], names: string[]): string[] | undefined {
+    const member = segments.length > 1 ? [] : names.slice(0, 1);
+    if (segments.length + member.length < 2) return undefined;
+    this.stemsByLowerCase ??= new Map(
+      this.options.files
+        .map((file) => file.replace(/(\/__init__)?\.py$/, ''))
+        .map((stem) => [stem.toLowerCase(), stem]),
+    );
+    for (const root of this.searchPath(posix.dirname(importer))) {
+      const stem = this.stemsByLowerCase.get([root, ...segments, ...member].join('/').toLowerCase());
+      if (!stem?.startsWith(`${root}/`) || member.some((name) => name !== posix.basename(stem))) continue;
+      const chain = this.walk(root, stem.slice(root.length + 1).split('/', segments.length));
+      if (chain && chain.at(-1) !== importer) return chain;
+    }
+    return undefined;
   }
 
   /** Each ancestor and its `src`, nearest first. Packages come last, since they are rarely on `sys.path`. */

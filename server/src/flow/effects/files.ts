@@ -19,6 +19,8 @@ const REPORTS =
   /\.(pdf|docx|pptx|mp4)$|(^|\/)(outputs?|reports?|exports?|results|artifacts|charts|generated\w*)\/|(report|summary)[^/]*\.(md|txt|html|json|csv|xlsx)$/i;
 /** Some apps keep their ledgers and queues in log files. */
 const LOGS = /\.log$|(^|\/)logs?\//i;
+const LOGGING_HELPER =
+  /^_*((write|append)_(to_)?)?(audit|(audit_)?log)(_(action|activity|call|tool(_\w+)?|usage|error))?$/;
 const OWN_HOLDER = /(tokens?|cache)_?(file|path|dir|store)/i;
 export const OWN_READS = 'reads its own settings';
 const OUTPUT_FOLDER = /^(\.\/|\u{fffc}\/)?(outputs?|generated\w*|charts|plots)(\/|$)/iu;
@@ -123,7 +125,8 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
               confidence: !steered && named.length > 0 && doubtEarlierWrites(call, names) ? 'low' : confidence,
             },
           ];
-    if (/[wax+]/.test(mode) && isAll(LOGS) && !isAll(OWN_WRITES))
+    const isLog = isAll(LOGS) || (mode.startsWith('a') && !steered && isInLoggingHelper(call));
+    if (/[wax+]/.test(mode) && isLog && !isAll(OWN_WRITES))
       return [{ kind: 'file', does: 'writes a log file', legs: [], unknownLegs: ['C'] }];
     if (/[wax+]/.test(mode))
       return isAll(OWN_WRITES)
@@ -149,6 +152,11 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
       },
     ];
   });
+}
+
+/** A log's path is often built from settings and a date, so only the helper's name says what the file is. */
+function isInLoggingHelper({ machine: { frame } }: LibraryCall): boolean {
+  return frame.caller?.running !== undefined && LOGGING_HELPER.test(frame.running?.definition.name ?? '');
 }
 
 function bucketEffect(call: LibraryCall): EffectDraft {

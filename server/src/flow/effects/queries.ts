@@ -36,7 +36,20 @@ export const SPEAKS_CYPHER = /neo4j|memgraph|kuzu|falkordb/i;
 const SET_UP =
   /(^|_)(init|initiali[sz]e|setup|seed|ensure|migrate|bootstrap|connect|connection|conn|tables|schema)(_|$)|^_?get_db$/;
 
+/** Engines whose SQL can name a URL as a table, by their driver or by the scheme of a connection string. */
+const READS_URLS = /^(duckdb|clickhouse\w*)[.:+]/;
+
 export function queryEffects(call: LibraryCall): EffectDraft[] {
+  return statementEffects(call).map((draft) => {
+    if (!(draft.steered === true || draft.flows?.some(isDirect))) return draft;
+    if (![call.callee.path, ...connectionTexts(call)].some((text) => READS_URLS.test(text))) return draft;
+    // Such a read brings others' text, and its address can carry data out.
+    const possible = (['A', 'C'] as const).filter((leg) => !draft.legs.includes(leg));
+    return { ...draft, unknownLegs: [...new Set([...(draft.unknownLegs ?? []), ...possible])] };
+  });
+}
+
+function statementEffects(call: LibraryCall): EffectDraft[] {
   const system = ['local files', 'the web'].includes(call.library.system) ? 'a database' : call.library.system;
   const all = variantsOf(call.argument('query') ?? DATA);
   const drafts = optionsOf(call.argument('query')).flatMap((query) => {
@@ -184,13 +197,16 @@ function classify(parts: Part[], system: string, flows: Flow[]): EffectDraft[] {
 
 function isReadOnlyConnection(call: LibraryCall): boolean {
   const flag = call.setting('read_only') ?? call.setting('readonly');
-  const texts = call.callee.calls
-    .flatMap(({ args }) => valuesOf(args))
-    .flatMap(variantsOf)
-    .map(withHoles);
   return (
     /^google\.cloud\.spanner.*\.(batch_)?snapshot\./.test(call.callee.path) ||
     (flag?.kind === 'constant' && flag.value === true) ||
-    texts.some((text) => /[?&]mode=ro\b|default_transaction_read_only=(on|true)/.test(text))
+    connectionTexts(call).some((text) => /[?&]mode=ro\b|default_transaction_read_only=(on|true)/.test(text))
   );
+}
+
+function connectionTexts({ callee }: LibraryCall): string[] {
+  return callee.calls
+    .flatMap(({ args }) => valuesOf(args))
+    .flatMap(variantsOf)
+    .map(withHoles);
 }

@@ -2,7 +2,7 @@
 import type { LibraryModel } from '../../../../rules/models/schema';
 import { valuesOf } from '../../python/arguments';
 import { PLAIN_METHODS } from '../../python/methods';
-import { isSecretName } from '../../python/taint';
+import { isChosen, isSecretName } from '../../python/taint';
 import { type Arguments, DATA, type External, lastSegment, literalsOf, stringsOf } from '../../python/values';
 import { secretIn } from '../hazards';
 import type { EffectDraft } from '../library-call';
@@ -86,6 +86,9 @@ function isLocal({ path, calls }: External, args: Arguments, isOnResult: boolean
   const maker = path.slice(0, -name.length - 1);
   const isSetter = /^(set|add|apply|append|enable|disable)_/.test(name);
   if (isSetter && calls[0]?.path === maker && HOLDS_SETTINGS.test(maker)) return true;
+  // These pick or forget the client's own sign-in, where `clear_session(id)` ends one on the server.
+  if (/^(activate|use)_session$/.test(name) && !valuesOf(args).some((value) => isChosen(value))) return true;
+  if (/^(clear|reset|deactivate)_session$/.test(name) && !isOnResult && valuesOf(args).length === 0) return true;
   // A record's `update(title=...)` saves it, where a dict's usually takes another dict.
   if (isOnResult && PLAIN_METHODS.has(name)) return name !== 'update' || args.keywords.size === 0;
   if (/^[A-Z]/.test(name)) return !/^[A-Z]+$/.test(name) || !actOf(name);
