@@ -88,12 +88,13 @@ describe('tools after an edit', function () {
   it('runs only the edited tool while a new name is typed', async () => {
     const opened = await openFolder(makeFolder({ ...CHECKOUT, 'agent.py': APPS.ADK, 'tools.py': TOOLS }));
     const { workspace } = opened.reviewer;
-    const runs = ['pass', 'si', 'siz', 'size', 'size = 1'].map((line) => {
+    const runs = ['pass', 's', 'si', 'siz', 'size', 'size = 1'].map((line) => {
       opened.files.setUnsaved(`${opened.root}/tools.py`, TOOLS.replace('return text', `${line}\n    return text`));
       opened.report();
       return workspace.analyse(workspace.units()[0], true).toolRuns;
     });
-    assert.deepEqual(runs.slice(1), [1, 1, 1, 1]);
+    // The first edit starts the memory.
+    assert.deepEqual(runs.slice(2), [1, 1, 1, 1]);
   });
 
   it('runs all three once a table that was only read is written to', async () => {
