@@ -222,6 +222,10 @@ function toolsHeldBack(sentences: string[], index: number, tools: Tool[]): HeldB
     const deleting = drastic.filter((tool) => describesAction('delete', tool));
     if (named.length + drastic.length > 0) return { stated: [...named, ...deleting], presumed: drastic };
   }
+  // Where every action must wait, the nouns of the details to be confirmed single out no tool.
+  const isSaid = (tool: Tool): boolean => spellsOut(sentence, tool) || describesAction(sentence, tool);
+  if (/^ taking (any )?actions?\W*$/i.test(leading ?? trailing ?? '') && !named.some(isSaid))
+    return { presumed: acting };
   if (named.length > 0)
     return { stated: named, presumed: ANY_ACTION.test(sentence) && GIVES_EXAMPLES.test(sentence) ? acting : [] };
   if (ANY_ACTION.test(sentence) || (DRASTIC_ACTION.test(sentence) && acting.length === 1)) return { presumed: acting };

@@ -6,6 +6,7 @@ const MAX_TOOLS_PER_WORD = 4;
 const FILLER = /^(tool|toolset|user|with|from|data|agent)$/;
 const IN_BULK = /\b(delet|remov|clear|cancel|updat|send)\w* (all|every|multiple)\b|\b(bulk|batch|mass)\b/i;
 const NAMED_FOR_BULK = /(^|_)(all|bulk|batch|many|multiple|clear)(_|$)/;
+const NAMED_FOR_UNDOING = /(^|_)(cancel|delete|remove|refund)(_|$)/;
 
 interface Action {
   /** What an English sentence calls it. */
@@ -180,7 +181,10 @@ export function toolsMeantBy(clause: string, acting: Tool[], siblings: Tool[]): 
   const mentioned = acting.filter((tool) => mentions(clause, tool, siblings));
   const doers = acting.filter(isSaid);
   if (doers.length === 0) {
-    return mentioned.filter((tool) => !namesAnAction(prose) || !actionsOf(tool).some(({ lasts }) => lasts));
+    const possible = mentioned.filter((tool) => !namesAnAction(prose) || !actionsOf(tool).some(({ lasts }) => lasts));
+    // A bare noun, as in "confirm the order", is about making the thing sooner than about undoing it.
+    const making = possible.filter(({ name }) => !NAMED_FOR_UNDOING.test(name));
+    return making.length > 0 ? making : possible;
   }
   // A better fit takes the promise even if it is not seen to act.
   const rivals = siblings.filter((other) => other.kind !== 'agent' && isSaid(other) && hasObject(other));

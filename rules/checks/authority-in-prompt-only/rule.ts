@@ -1,4 +1,5 @@
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
+import { approvalConditions } from '../../authority';
 import { adviceOn } from '../../conventions';
 import type { Instruction } from '../../facts';
 import { cannotBeUndone } from '../../mentions';
@@ -7,6 +8,8 @@ import { likelyActs, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
 const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
+/** The agent's notes to itself, which a promise that names no action is not about. */
+const KEEPS_NOTES = /^(remember|memori[sz]e)(_|$)|^(save|store|add|write|update)_(\w+_)?memor(y|ies)(_tool)?$/i;
 
 interface Unkept {
   agent: Agent;
@@ -75,6 +78,8 @@ function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
   const cases = app.agents.flatMap((agent) =>
     agent.tools.flatMap((tool) => {
       const promise = reported.some(({ name }) => name === tool.name) ? undefined : describedRestriction(agent, tool);
+      // The sentence describes the tool's own flag. That the model can set it is the finding of `self-approval`.
+      if (promise === 'confirmation' && approvalConditions(tool).some((name) => !name.startsWith('state.'))) return [];
       return isUnkept(app, agent, tool, promise) ? [{ tool, asks: promise === 'confirmation' }] : [];
     }),
   );
@@ -150,6 +155,7 @@ function isUnkept(app: App, agent: Agent, tool: Tool, promise: Restriction | und
     case 'some-confirmation':
       // Where some tools are gated, a vague promise is most likely about those.
       return (
+        !KEEPS_NOTES.test(tool.name) &&
         isUnkept(app, agent, tool, 'confirmation') &&
         (cannotBeUndone(tool) || !agent.tools.some(({ gate }) => gate.kind === 'human'))
       );

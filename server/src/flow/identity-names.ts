@@ -1,7 +1,7 @@
 // The names of arguments that say whose data is meant.
 
 const PERSON =
-  'user|customer|cust|member|patient|employee|emp|student|learner|guest|passenger|travell?er|shopper|buyer|cardholder|policyholder|account_holder|donor|resident|borrower|subscriber|applicant|candidate|taxpayer|caller|rider|farmer|citizen|attendee|participant|player|pupil|cliente|usuario|paciente';
+  'user|customer|cust|member|patient|employee|emp|student|learner|guest|passenger|travell?er|shopper|buyer|cardholder|policyholder|account_holder|donor|resident|borrower|subscriber|applicant|candidate|taxpayer|caller|rider|farmer|citizen|attendee|participant|player|athlete|trainee|volunteer|voter|pupil|cliente|usuario|paciente';
 /** Their ids pick a person or a tenant, but their names are as often those of a company, a program or a colleague. */
 const KNOWN_BY_ID =
   'account|tenant|client|org|organization|person|profile|owner|staff|driver|telegram|discord|whatsapp';

@@ -5,7 +5,7 @@ import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
 import { constant, type Instance, lastSegment, literalsOf, optionsOf, type Slot } from '../../../python/values';
-import { fieldOf, instancesIn, symbolOf } from '../../fields';
+import { fieldOf, instancesIn, siteKey, symbolOf } from '../../fields';
 import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../serving';
 import { makeContext } from './context';
 
@@ -43,7 +43,7 @@ function hasSessionsOfItsOwn({ sources }: Runtime, run: FrameworkCall): boolean 
 
 /** With one user for every caller, what is kept per user is shared. So is the conversation, if its id is fixed too. */
 export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerUser: boolean): Hazard[] {
-  return runs.flatMap((run): Hazard[] => {
+  const hazards = runs.flatMap((run): Hazard[] => {
     const { args } = run;
     const isServed = servesMany(runtime.sources, run, (text) => OUTLIVES_A_VISIT.test(text));
     const [given] = instancesIn(args.keywords.get('session')?.value);
@@ -53,6 +53,7 @@ export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerU
     const user = args.keywords.get('user_id') ?? given?.fields.get('user_id') ?? fallback;
     const session = args.keywords.get('session_id') ?? given?.fields.get('id') ?? fallback;
     if (!isServed || !user || !isSameForEveryCaller(runtime, user)) return [];
+    if (!run.inHandler && hasCallerWithOwnId(runtime, run, runs)) return [];
     const isFresh = hasSessionsOfItsOwn(runtime, run);
     if (isFresh && !keepsPerUser) return [];
     const shared =
@@ -66,6 +67,30 @@ export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerU
         confidence: shared ? 'high' : 'medium',
       },
     ];
+  });
+  return oncePerConstant(runtime, hazards);
+}
+
+/** A background job may go through the same run as the requests do, under a fixed user of its own. */
+function hasCallerWithOwnId(runtime: Runtime, run: FrameworkCall, runs: FrameworkCall[]): boolean {
+  return runs.some(({ site, args }) => {
+    const user = args.keywords.get('user_id');
+    return user && siteKey(site) === siteKey(run.site) && !isSameForEveryCaller(runtime, user);
+  });
+}
+
+/** One named constant is one cause, however many of a module's runs are given it. The gravest stands for the rest. */
+function oncePerConstant({ sources }: Runtime, hazards: Hazard[]): Hazard[] {
+  const causeOf = ({ at }: Hazard): string => {
+    const written = sources.read(at.path)?.text.slice(at.start, at.end) ?? '';
+    return /(^|[.=])[A-Z_][A-Z\d_]+$/.test(written) ? `${at.path} ${written}` : siteKey(at);
+  };
+  return [...new Set(hazards.map(causeOf))].flatMap((cause) => {
+    const alike = hazards.filter((hazard) => causeOf(hazard) === cause);
+    const first = alike.find(({ confidence }) => confidence === 'high') ?? alike[0];
+    if (!first) return [];
+    const others = alike.filter(({ at }) => siteKey(at) !== siteKey(first.at));
+    return [{ ...first, related: others.map(({ at }) => ({ at, message: 'This run is given the same id' })) }];
   });
 }
 
