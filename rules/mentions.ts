@@ -6,7 +6,7 @@ const MAX_TOOLS_PER_WORD = 4;
 const FILLER = /^(tool|toolset|user|with|from|data|agent)$/;
 const IN_BULK = /\b(delet|remov|clear|cancel|updat|send)\w* (all|every|multiple)\b|\b(bulk|batch|mass)\b/i;
 const NAMED_FOR_BULK = /(^|_)(all|bulk|batch|many|multiple|clear)(_|$)/;
-const NAMED_FOR_UNDOING = /(^|_)(cancel|delete|remove|refund)(_|$)/;
+const NAMED_FOR_UNDOING = /(^|[_ ])(cancel|delete|remove|refund)([_ ]|$)/;
 
 interface Action {
   /** What an English sentence calls it. */
@@ -123,7 +123,10 @@ const actionsByTool = new WeakMap<Tool, Action[]>();
 /** By its name, or where that says nothing, by its effects. */
 function actionsOf(tool: Tool): Action[] {
   const among = (deeds: string[]): Action[] =>
-    ACTIONS.filter(({ done, translated }) => deeds.some((deed) => done.test(deed) || translated?.test(deed)));
+    ACTIONS.filter(({ done, translated, lasts }) =>
+      // What follows the verb of `cancel_reservation` is its object, and no second action.
+      deeds.some((deed) => done.test(deed) || (translated?.test(deed) && (lasts ?? !NAMED_FOR_UNDOING.test(deed)))),
+    );
   const read = (): Action[] => {
     const named = among(namesOf(tool).map((name) => name.replaceAll('_', ' ').replace(/^\s*(tool )?/, '')));
     const seen = tool.effects.filter(({ legs, basis }) => legs.includes('C') && basis !== 'guess');

@@ -12,6 +12,7 @@ import { adk } from './frameworks/adk';
 import { langchain } from './frameworks/langchain';
 import { mcp } from './frameworks/mcp';
 import { openaiAgents } from './frameworks/openai';
+import { makesNoSpans } from './frameworks/openai/tracing';
 import { plainClientHazards } from './mcp-connections';
 import { idsFixedByPages } from './page-ids';
 import { openProxies } from './proxies';
@@ -116,7 +117,7 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     ...broadScopes(apps, texts),
     ...texts.flatMap(sharedHistoriesIn),
     ...texts.flatMap(uncheckedContextsIn),
-    ...tracingServices(runtime.startUp.hazards, texts),
+    ...tracingServices(runtime.startUp.hazards, texts, makesNoSpans(project)),
   ];
   const inFrontEnds = ADAPTERS.flatMap(({ frontEnds }) => frontEnds?.hazards(runtime) ?? []);
   const shared = [

@@ -67,6 +67,8 @@ const SERVICES: Service[] = [
 
 /** What a test switches off stays on in the app. */
 const TEST_FILE = /\/(conftest|test_\w*|\w*_test)\.py$/;
+/** These only pass on the spans of OpenAI's Agents SDK. */
+const RELAYS_SPANS = /instrument_openai_agents|OpenAIAgentsTracingProcessor/;
 
 const startsIn = oncePer(({ path, text }: Source): [Service, Hazard][] =>
   SERVICES.flatMap((service): [Service, Hazard][] => {
@@ -83,9 +85,12 @@ const startsIn = oncePer(({ path, text }: Source): [Service, Hazard][] =>
 );
 
 /** One hazard for each service. An exporter that start-up makes already stands for the service behind it. */
-export function tracingServices(atStartUp: Hazard[], sources: Source[]): Hazard[] {
+export function tracingServices(atStartUp: Hazard[], sources: Source[], hasNoSpans: boolean): Hazard[] {
   if (atStartUp.some(({ kind }) => kind === 'trace-export')) return [];
-  return [...new Map(sources.flatMap(startsIn).reverse())]
+  const starts = sources.flatMap((source) =>
+    startsIn(source).filter(([, { at }]) => !(hasNoSpans && RELAYS_SPANS.test(source.text.slice(at.start, at.end)))),
+  );
+  return [...new Map(starts.reverse())]
     .filter(([{ withholds }]) => !sources.some(({ path, text }) => !TEST_FILE.test(path) && withholds.test(text)))
     .map(([, hazard]) => hazard);
 }

@@ -11,6 +11,7 @@ import { withoutRepeatsOnServers } from './hosted-servers';
 import { compareFindings, mergeFindings } from './merge';
 import { applySuppressions, checkDirective, type Suppression } from './suppression';
 import { withoutRepeatsOnTrials } from './trial-runs';
+import { withoutRepeatsOnUnrunAgents } from './unrun-agents';
 
 export interface Coverage {
   files: number;
@@ -111,7 +112,9 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
   return {
     apps,
     findings: [
-      ...withoutRepeatsOnTrials(withoutRepeatsOnServers(kept.filter(concernsScope), apps), sources),
+      ...withoutRepeatsOnUnrunAgents(
+        withoutRepeatsOnTrials(withoutRepeatsOnServers(kept.filter(concernsScope), apps), sources),
+      ),
       ...mergeFindings(
         housekeeping.flatMap(({ findings }) => findings),
         sources,

@@ -64,13 +64,19 @@ export function tracingOf(project: Project, graph: AgentGraph, entries: AgentNod
   });
 }
 
-function isSwitchedOff({ runtime: { machine, startUp } }: Project): boolean {
+function isSwitchedOff(project: Project): boolean {
+  // Replacing the processors takes out the one that uploads.
+  return (
+    makesNoSpans(project) ||
+    project.runtime.startUp.frameworkCalls.some(({ callee }) => lastSegment(callee.path) === 'set_trace_processors')
+  );
+}
+
+/** No processor then has anything to send, a tracing service's included. */
+export function makesNoSpans({ runtime: { machine, startUp } }: Project): boolean {
   return startUp.frameworkCalls.some(({ callee, args }) => {
-    const name = lastSegment(callee.path);
-    const given = argumentAt(args, 0, 'disabled');
-    // Replacing the processors takes out the one that uploads.
-    if (name === 'set_trace_processors') return true;
-    return name === 'set_tracing_disabled' && given !== undefined && truthOf(machine, given.value) !== false;
+    const given = lastSegment(callee.path) === 'set_tracing_disabled' ? argumentAt(args, 0, 'disabled') : undefined;
+    return given !== undefined && truthOf(machine, given.value) !== false;
   });
 }
 
