@@ -45,7 +45,7 @@ import { guessServiceEffect, serviceEffect } from './effects/services';
 import { documentEffects, tableEffects, testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
 import { asSetUp } from './first-use';
-import { circumstancesOf } from './flows';
+import { circumstancesOf, contextNames } from './flows';
 import { guessFetch, guessOutwardCall } from './guesses';
 import { filesWritten, losesChosenValue } from './hand-offs';
 import { passwordParameterIn, secretIn } from './hazards';
@@ -254,6 +254,8 @@ function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value
   const circumstances = circumstancesOf(machine, valuesOf(args));
   const common: Partial<Effect> = {
     ...circumstances,
+    // A path's methods take the file from their object, where `open` takes it as an argument.
+    ...(callee.path.startsWith('pathlib.') && { usesContext: contextNames([callee, ...valuesOf(args)]) }),
     flows: [...(circumstances.flows ?? []), ...selectedBefore(machine, callee)],
     system: model.system ?? library.system,
     rights: library.rights,
