@@ -3,10 +3,10 @@ import { models } from '../../../rules/models';
 import { oncePerPassword, secretLiteralsIn } from '../flow/secret-literals';
 import type { Source } from '../syntax/source';
 import { descendants } from '../syntax/walk';
-import { authenticatesCallers, servesBareAgent } from './authentication';
-import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './deployment';
-import { openRouteIn } from './open-routes';
-import { appServedAt, filesOf, oncePerServedApp } from './served-apps';
+import { authenticatesCallers, servesBareAgent } from './web/authentication';
+import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './web/deployment';
+import { openRouteIn } from './web/open-routes';
+import { appServedAt, filesOf, oncePerServedApp } from './web/served-apps';
 
 const CAPTURE_IS_OFF = /^[^#\n]*CAPTURE_MESSAGE_CONTENT_IN_SPANS\W+(value:\W+)?(false|0)\b/im;
 /** Agent Engine overwrites that variable when it is given this argument. */

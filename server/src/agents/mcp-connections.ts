@@ -1,7 +1,7 @@
 // Reads objects that say how to reach an MCP server: a command with its arguments, or a URL.
 import type { App, Extension, FetchedPackage, Hazard } from '../../../rules/facts';
 import { groupBy } from '../collections';
-import { environmentOf } from '../flow/effects/processes';
+import { environmentOf } from '../flow/effects/executions';
 import { buildFolderOf } from '../flow/local-images';
 import type { FrameworkCall } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';

@@ -10,7 +10,7 @@ import {
 } from '../../../rules/facts';
 import { byWeight, describe, describeLeg, doubtAsSource, isOpen } from '../../../rules/queries';
 import { capitalised, listed, quotedNames } from '../../../rules/wording';
-import { readIntoPrompt } from './run-inputs';
+import { readIntoPrompt } from './inputs/run-inputs';
 
 const LEG_NAMES: Record<Leg, string> = {
   A: 'untrusted input',

@@ -3,7 +3,7 @@ import { placeEffect } from '../flow/library-call';
 import { legsOf, unknownLegsOf } from '../flow/summary';
 import type { Project } from './adapter';
 import { withForeignAgents } from './foreign-agents';
-import { withPostedText } from './posted-text';
+import { withPostedText } from './inputs/posted-text';
 import { outlineOf } from './tool-outline';
 import type { ToolSpec } from './tool-spec';
 

@@ -14,7 +14,7 @@ import {
   type Origin,
   type Site,
 } from '../python/values';
-import { hostExecution } from './effects/processes';
+import { hostExecution } from './effects/executions';
 import { traceOf } from './libraries';
 import { placeEffect } from './library-call';
 import type { FrameworkCall, Observation } from './observation';

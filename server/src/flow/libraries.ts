@@ -26,15 +26,9 @@ import { withDoubtsAboutSource } from './effects/doubtful-reads';
 import { fileEffects } from './effects/files';
 import { httpClient } from './effects/http-client';
 import { mailboxEffects } from './effects/mailbox';
-import {
-  containerEffects,
-  evaluationEffects,
-  fedEffects,
-  hostExecution,
-  loaderEffects,
-  processEffects,
-  withRemoteLine,
-} from './effects/processes';
+import { fedEffects, processEffects, withRemoteLine } from './effects/processes';
+import { containerEffects } from './effects/sandboxes';
+import { evaluationEffects, hostExecution, loaderEffects } from './effects/executions';
 import { relayedToolEffects, toolsCalledIn } from './effects/procedures';
 import { postedSql } from './effects/posted-sql';
 import { withChosenRemote } from './effects/remotes';

@@ -1,8 +1,7 @@
-import type { ClassDef } from '../syntax/ast';
+import type { ClassDef, Expr } from '../syntax/ast';
 import { makeArguments, nameArguments } from './arguments';
 import { enumValue, equals } from './conditions';
 import { partOf } from './containers';
-import { fieldAnnotations, withDeclaredType } from './declared-types';
 import { join } from './join';
 import type { Machine } from './machine';
 import { isChosen, settingNamed } from './taint';
@@ -15,6 +14,7 @@ import {
   lastSegment,
   literalsOf,
   optionsOf,
+  type Scope,
   type Site,
   type Slot,
   type Value,
@@ -105,12 +105,24 @@ export function instantiate(machine: Machine, of: ClassValue, args: Arguments, s
   return instance;
 }
 
+/** The annotation of each field of a class, with the scope to read it in. */
+export function fieldAnnotations(type: ClassValue): Map<string, { annotation: Expr; scope: Scope }> {
+  const fields = new Map<string, { annotation: Expr; scope: Scope }>();
+  for (const { definition, scope } of type.lineage.toReversed())
+    for (const statement of definition.body) {
+      if (statement.kind !== 'assign' || !statement.annotation) continue;
+      const [target] = statement.targets;
+      if (target?.kind === 'name') fields.set(target.id, { annotation: statement.annotation, scope });
+    }
+  return fields;
+}
+
 function withDeclaredFields(machine: Machine, args: Arguments, of: ClassValue): Arguments {
   const declared = fieldAnnotations(of);
   const names = [...declared.keys()];
   const typed = (slot: Slot, name = ''): Slot => {
     const field = declared.get(name);
-    const value = field ? withDeclaredType(machine, slot.value, field.annotation, field.scope) : slot.value;
+    const value = field ? machine.withDeclaredType(slot.value, field.annotation, field.scope) : slot.value;
     return value === slot.value ? slot : { ...slot, value };
   };
   return {

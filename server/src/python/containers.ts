@@ -1,4 +1,3 @@
-import { withDeclaredType } from './declared-types';
 import { isFixedTable } from './fixed-tables';
 import { join, mapOptions } from './join';
 import { recall } from './library-stores';
@@ -137,7 +136,7 @@ export function lookUp(machine: Machine, dict: Dict, key: Value, missing: Value)
 }
 
 function unseenValue(machine: Machine, { valueType }: Dict): Value {
-  return valueType ? withDeclaredType(machine, OPAQUE, valueType.annotation, valueType.scope) : OPAQUE;
+  return valueType ? machine.withDeclaredType(OPAQUE, valueType.annotation, valueType.scope) : OPAQUE;
 }
 
 /** A name that start-up works out is one that the project's settings give, else a framework's object, or unknown. */

@@ -38,18 +38,6 @@ export function withDeclaredType(machine: Machine, value: Value, annotation: Exp
   );
 }
 
-/** The annotation of each field of a class, with the scope to read it in. */
-export function fieldAnnotations(type: ClassValue): Map<string, { annotation: Expr; scope: Scope }> {
-  const fields = new Map<string, { annotation: Expr; scope: Scope }>();
-  for (const { definition, scope } of type.lineage.toReversed())
-    for (const statement of definition.body) {
-      if (statement.kind !== 'assign' || !statement.annotation) continue;
-      const [target] = statement.targets;
-      if (target?.kind === 'name') fields.set(target.id, { annotation: statement.annotation, scope });
-    }
-  return fields;
-}
-
 /** The classes of the modules loaded so far. */
 export function loadedClasses({ modules }: Machine): ClassValue[] {
   const found: ClassValue[] = [];

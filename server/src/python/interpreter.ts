@@ -6,6 +6,7 @@ import { valueOfType } from './annotations';
 import { readAttribute } from './attributes';
 import { Budget } from './budget';
 import { callBlindly, callValue } from './calls';
+import { withDeclaredType } from './declared-types';
 import type { Checks } from './checks';
 import { evaluateExpression } from './expressions';
 import { Heap } from './heap';
@@ -84,6 +85,10 @@ export class Interpreter implements Machine {
 
   valueOfType(annotation: Expr | undefined, scope: Scope, fallback: Value): Value {
     return valueOfType(this, annotation, scope, fallback);
+  }
+
+  withDeclaredType(value: Value, annotation: Expr | undefined, scope: Scope): Value {
+    return withDeclaredType(this, value, annotation, scope);
   }
 
   site({ start, end }: Range): Site {

@@ -135,6 +135,8 @@ export interface Machine {
   callBlindly(callee: Value, site: Site): Value;
   /** Any value of an annotated type. */
   valueOfType(annotation: Expr | undefined, scope: Scope, fallback: Value): Value;
+  /** A value that could not be followed, as an object of the type that its annotation declares. */
+  withDeclaredType(value: Value, annotation: Expr | undefined, scope: Scope): Value;
   /** Imports a module as the current one would. `names` are those wanted from it. */
   importModule(name: string, names: string[], site: Site): Value;
   submodule(parent: ModuleValue, name: string): ModuleValue | undefined;

@@ -1,5 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
-import { isDeploymentFile } from '../agents/deployment';
+import { isDeploymentFile } from '../agents/web/deployment';
 import { isCredentialFile } from '../flow/secret-literals';
 import { type Configs, matchesAny } from './config';
 import { isInside } from './disk';

@@ -8,7 +8,7 @@ import { setUpControls } from '../../controls/set-up';
 import { fieldOf, instancesIn, isOn, siteKey, symbolOf } from '../../fields';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { sentByHooksOf } from '../../outlets';
-import { inDoubt, inputEffects, readIntoPrompt, readsIn } from '../../run-inputs';
+import { inDoubt, inputEffects, readIntoPrompt, readsIn } from '../../inputs/run-inputs';
 import { RUN_METHODS } from './function-tools';
 import { hookControls } from './guard-controls';
 import { hookFaults } from './guard-faults';

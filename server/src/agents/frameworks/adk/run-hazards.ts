@@ -6,7 +6,7 @@ import { makeArguments } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
 import { constant, type Instance, lastSegment, literalsOf, optionsOf, type Slot } from '../../../python/values';
 import { fieldOf, instancesIn, siteKey, symbolOf } from '../../fields';
-import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../serving';
+import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../web/serving';
 import { makeContext } from './context';
 
 const OUTLIVES_A_VISIT = /\b(Database|Sqlite|VertexAi)SessionService\(|stream_query\(/;

@@ -3,7 +3,8 @@ import { annotatedTypes, chosenByModel, visibleParameters } from '../../../flow/
 import { makeArguments } from '../../../python/arguments';
 import { declaredNames, extendsNamed } from '../../../python/classes';
 import { partOf } from '../../../python/containers';
-import { fieldAnnotations, withDeclaredType } from '../../../python/declared-types';
+import { fieldAnnotations } from '../../../python/classes';
+import { withDeclaredType } from '../../../python/declared-types';
 import { join, mapOptions } from '../../../python/join';
 import type { Machine } from '../../../python/machine';
 import { taintOf } from '../../../python/taint';

@@ -3,7 +3,7 @@ import { argumentAt } from '../../../python/arguments';
 import { type Instance, optionsOf, type Site } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn } from '../../fields';
-import { inputEffects } from '../../run-inputs';
+import { inputEffects } from '../../inputs/run-inputs';
 import type { Starts } from './launches';
 
 /** What reaches a graph or an agent through `invoke` and its like. */

@@ -7,7 +7,7 @@ import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
 import { type Instance, optionsOf, type Site, type Slot, type Value } from '../../../python/values';
 import { fieldOf, instancesIn, membersOf } from '../../fields';
-import { readIntoPrompt, readsIn } from '../../run-inputs';
+import { readIntoPrompt, readsIn } from '../../inputs/run-inputs';
 import { hooksOf } from './middleware';
 import { systemParts } from './node-prompts';
 import { entriesAt } from './objects';

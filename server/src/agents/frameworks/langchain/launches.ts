@@ -15,7 +15,7 @@ import {
 } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn, isOn, siteKey } from '../../fields';
-import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../serving';
+import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../web/serving';
 import { entriesAt, isA, RUN_METHOD } from './objects';
 import type { AgentReading } from './reading';
 

@@ -2,7 +2,7 @@
 import type { Effect } from '../../../../../rules/facts';
 import { purposeOfName } from '../../../flow/purposes';
 import type { Runtime } from '../../../flow/runtime';
-import { searchesDocuments, withContent, withoutDoubt } from '../../stored-documents';
+import { searchesDocuments, withContent, withoutDoubt } from '../../inputs/stored-documents';
 import type { AgentReading } from './reading';
 
 export function settleStoredText(runtime: Runtime, apps: AgentReading[][]): void {

@@ -2,8 +2,8 @@
 import type { Hazard, Tool } from '../../../../../rules/facts';
 import { scanImports } from '../../../syntax/import-scan';
 import type { Project } from '../../adapter';
-import { authenticatesCallers } from '../../authentication';
-import { openCommandsIn, TRANSPORT_COMMAND } from '../../deployment';
+import { authenticatesCallers } from '../../web/authentication';
+import { openCommandsIn, TRANSPORT_COMMAND } from '../../web/deployment';
 
 const SERVED_MODULE = /\b([a-z_][\w.]{0,100}):[a-z_]/i;
 /** Fewer may be a health page that shares a helper. */

@@ -5,7 +5,7 @@ import { argumentAt } from '../../../python/arguments';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn } from '../../fields';
 import { sentByHooksOf } from '../../outlets';
-import { inDoubt, inputEffects, passedOn } from '../../run-inputs';
+import { inDoubt, inputEffects, passedOn } from '../../inputs/run-inputs';
 import type { AgentGraph } from './graph';
 import type { AgentNode } from './nodes';
 import { agentsOf, type Call, inputOf, sessionsOf, speakersIn } from './runs';

@@ -19,7 +19,7 @@ import {
   type Value,
 } from '../../../python/values';
 import { fieldOf, instancesIn } from '../../fields';
-import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../serving';
+import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../web/serving';
 import { classOf, hasFeature, isAgent, SDK } from './model';
 
 export type Call = Pick<FrameworkCall, 'callee' | 'args' | 'site'>;

@@ -1,10 +1,10 @@
 // Which web app a launch serves, so that several ways to start one app are one cause.
 import { posix } from 'node:path';
-import type { Hazard } from '../../../rules/facts';
-import { closure, groupBy } from '../collections';
-import type { Expr } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { descendants, nodesAround, type SyntaxNode } from '../syntax/walk';
+import type { Hazard } from '../../../../rules/facts';
+import { closure, groupBy } from '../../collections';
+import type { Expr } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { descendants, nodesAround, type SyntaxNode } from '../../syntax/walk';
 
 export interface ServedApp {
   source: Source;

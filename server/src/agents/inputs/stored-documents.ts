@@ -1,9 +1,9 @@
 // Whether a store of documents or a spreadsheet holds other people's text. A read cannot tell, but the code that fills it often can.
-import type { Effect } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import type { Runtime } from '../flow/runtime';
-import { nodesAround } from '../syntax/walk';
-import { textAt } from './fields';
+import type { Effect } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import type { Runtime } from '../../flow/runtime';
+import { nodesAround } from '../../syntax/walk';
+import { textAt } from '../fields';
 
 const MAX_FILES_SEARCHED = 400;
 /** Not search engines and hosted indexes, which are filled from elsewhere. */

@@ -1,7 +1,7 @@
 // In an app that authenticates some requests, a route to the agent that none of its checks covers.
-import type { Note } from '../../../rules/facts';
-import type { Source } from '../syntax/source';
-import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import type { Note } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { AUTHENTICATES } from './authentication';
 import {
   CallsByName,

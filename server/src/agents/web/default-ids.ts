@@ -1,9 +1,9 @@
 // A request field whose default becomes everyone's id, because the app's own client never sends it.
-import type { Hazard } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import type { Expr, FunctionDef, Range } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import type { Hazard } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import type { Expr, FunctionDef, Range } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { SENDS } from './page-ids';
 
 const HAS_ROUTE = /^[ \t]*@\w+\.(post|route)\(/m;

@@ -1,10 +1,10 @@
 // Input that the app got from somewhere that was not followed: another agent's run, or a library with no model.
-import type { Effect } from '../../../rules/facts';
-import { speakersByOrigin } from '../flow/aftermath';
-import { placeEffect } from '../flow/library-call';
-import type { Runtime } from '../flow/runtime';
-import { type Instance, optionsOf, type Origin, type Site, type Slot, type Value } from '../python/values';
-import { fieldOf, instancesIn, membersOf } from './fields';
+import type { Effect } from '../../../../rules/facts';
+import { speakersByOrigin } from '../../flow/aftermath';
+import { placeEffect } from '../../flow/library-call';
+import type { Runtime } from '../../flow/runtime';
+import { type Instance, optionsOf, type Origin, type Site, type Slot, type Value } from '../../python/values';
+import { fieldOf, instancesIn, membersOf } from '../fields';
 
 const FETCHES = /scrap|crawl|fetch|download|extract|search|transcri|ocr|feed/i;
 

@@ -1,7 +1,7 @@
 // Settings that open a web app to the network where no command names an address.
 import { posix } from 'node:path';
-import type { Hazard } from '../../../rules/facts';
-import type { Source } from '../syntax/source';
+import type { Hazard } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
 
 const MAKES_WEB_APP = /^\w+(?:: ?\w+)? ?= ?(FastAPI|Flask|Starlette|Quart|get_fast_api_app|to_a2a)\(/m;
 const NAMES_MODULE = /"(?:\.?\/)?([\w/-]{1,200}\.py)\b/g;

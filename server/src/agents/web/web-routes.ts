@@ -1,8 +1,8 @@
 // A web app's routes, and the project's functions that each one leads to. Calls are matched by name.
-import { groupBy, oncePer } from '../collections';
-import type { Call, FunctionDef, Range } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { groupBy, oncePer } from '../../collections';
+import type { Call, FunctionDef, Range } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 
 export interface Definition {
   source: Source;

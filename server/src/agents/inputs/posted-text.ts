@@ -1,8 +1,8 @@
 // Tables that the app's own web routes fill with what visitors write. Reading one is reading other people's text.
-import type { Effect } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import { wordsIn } from '../flow/purposes';
-import type { Runtime } from '../flow/runtime';
+import type { Effect } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import { wordsIn } from '../../flow/purposes';
+import type { Runtime } from '../../flow/runtime';
 import { withoutDoubt, withStoredText } from './stored-documents';
 
 const POST_ROUTE = /\.(?:post|put)\(\s*["'](\/[^"']*)|\.route\(\s*["'](\/[^"']*)[^)]{0,200}POST/;

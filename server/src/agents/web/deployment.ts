@@ -1,7 +1,7 @@
 // How a container or start script serves the app.
 import { posix } from 'node:path';
-import type { Hazard } from '../../../rules/facts';
-import type { Source } from '../syntax/source';
+import type { Hazard } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
 import { DEPLOY_PRIVATELY, openByConfig, servesOpenGraphs } from './hosting';
 import { commandsOnly } from './launcher-scripts';
 

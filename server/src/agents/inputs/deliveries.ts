@@ -1,14 +1,14 @@
 // Runs that start because somebody other than the user delivered something: a webhook's payload, or a document.
-import type { Effect } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import { type EffectDraft, placeEffect } from '../flow/library-call';
-import type { FrameworkCall } from '../flow/observation';
-import { wordsIn } from '../flow/purposes';
-import type { Runtime } from '../flow/runtime';
-import type { Site } from '../python/values';
-import type { FunctionDef } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
+import type { Effect } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import { type EffectDraft, placeEffect } from '../../flow/library-call';
+import type { FrameworkCall } from '../../flow/observation';
+import { wordsIn } from '../../flow/purposes';
+import type { Runtime } from '../../flow/runtime';
+import type { Site } from '../../python/values';
+import type { FunctionDef } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../../syntax/walk';
 
 const ADDS_ROUTE = /^(post|put|route|api_route|add_post|add_route|add_api_route|add_url_rule|Route)$/;
 const REGISTERS = /\b(add_(post|route|api_route|url_rule)|web\.post|Route)\(/;

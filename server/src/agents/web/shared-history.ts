@@ -1,9 +1,9 @@
 // A server that keeps the conversation in a module's variable or in one file, where every caller's turns meet.
-import type { Hazard } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import type { Call, Expr, FunctionDef, Stmt } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import type { Hazard } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import type { Call, Expr, FunctionDef, Stmt } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { SERVES } from './serving';
 
 const HAS_ROUTE = /^@\w+\.(post|route|api_route|websocket|on_message)\b/m;

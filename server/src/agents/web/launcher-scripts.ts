@@ -1,6 +1,6 @@
 // Python that starts a server as a child process.
-import { oncePer } from '../collections';
-import type { Source } from '../syntax/source';
+import { oncePer } from '../../collections';
+import type { Source } from '../../syntax/source';
 
 const STARTS_PROCESS = /\bsubprocess\b|\bos\.(system|exec\w+)\(/;
 const PROGRAM = String.raw`(?:adk|google\.adk\.cli(?:\.\w+)?|uvicorn|gunicorn|hypercorn|streamlit|chainlit|fastapi|langgraph)`;

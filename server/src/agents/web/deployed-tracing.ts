@@ -1,6 +1,6 @@
 // Variables with which a deployment puts message content into exported traces.
-import type { Hazard } from '../../../rules/facts';
-import type { Source } from '../syntax/source';
+import type { Hazard } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
 import { isDeploymentFile } from './deployment';
 
 export const DEPLOY_SCRIPT = /\/deploy[\w-]*\.py$/;

@@ -1,10 +1,10 @@
 // Whether the objects behind a run are shared by many callers.
-import type { FrameworkCall } from '../flow/observation';
-import type { Runtime } from '../flow/runtime';
-import { DATA, optionsOf, type Site, type Slot, type Value } from '../python/values';
-import type { FunctionDef } from '../syntax/ast';
-import type { Sources } from '../syntax/source';
-import { descendants, type SyntaxNode } from '../syntax/walk';
+import type { FrameworkCall } from '../../flow/observation';
+import type { Runtime } from '../../flow/runtime';
+import { DATA, optionsOf, type Site, type Slot, type Value } from '../../python/values';
+import type { FunctionDef } from '../../syntax/ast';
+import type { Sources } from '../../syntax/source';
+import { descendants, type SyntaxNode } from '../../syntax/walk';
 
 /** These call their handlers by registration, which no decorator need show. */
 export const SERVES =

@@ -1,8 +1,8 @@
 // A page that sends one conversation id for every visitor. It goes by names, since scripts are not parsed.
-import type { Hazard } from '../../../rules/facts';
-import { oncePer } from '../collections';
-import type { Source } from '../syntax/source';
-import { MAX_SCRIPT } from './rendering/scripts';
+import type { Hazard } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import type { Source } from '../../syntax/source';
+import { MAX_SCRIPT } from '../rendering/scripts';
 
 const field = (name: string): RegExp =>
   new RegExp(

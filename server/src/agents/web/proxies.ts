@@ -1,6 +1,6 @@
 // A second web server that passes requests on to the agent's own, and imports none of its code.
-import type { Hazard } from '../../../rules/facts';
-import type { Source } from '../syntax/source';
+import type { Hazard } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
 import { authenticatesCallers } from './authentication';
 
 const OPEN_BIND = /^[^#\n]{0,40}\b(?:app|uvicorn)\.run\([^()]{0,200}?(\bhost\s?=\s?["']0\.0\.0\.0["'])/m;

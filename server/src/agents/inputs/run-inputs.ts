@@ -1,15 +1,15 @@
 // What an app feeds its agent. Input is the user's own message unless the code shows that others wrote it.
-import type { Effect } from '../../../rules/facts';
-import { placeEffect } from '../flow/library-call';
-import { type FrameworkCall, readsByOrigin } from '../flow/observation';
-import type { Runtime } from '../flow/runtime';
-import { taintOf } from '../python/taint';
-import { literalsOf, optionsOf, type Origin, type Site, type Slot, type Value } from '../python/values';
-import { nodesAround } from '../syntax/walk';
-import type { Project } from './adapter';
+import type { Effect } from '../../../../rules/facts';
+import { placeEffect } from '../../flow/library-call';
+import { type FrameworkCall, readsByOrigin } from '../../flow/observation';
+import type { Runtime } from '../../flow/runtime';
+import { taintOf } from '../../python/taint';
+import { literalsOf, optionsOf, type Origin, type Site, type Slot, type Value } from '../../python/values';
+import { nodesAround } from '../../syntax/walk';
+import type { Project } from '../adapter';
 import { deliveriesTo } from './deliveries';
-import { textAt } from './fields';
-import { repliesSent } from './outlets';
+import { textAt } from '../fields';
+import { repliesSent } from '../outlets';
 import { relayedReplies, unmodelledFetches } from './relays';
 
 export interface RunInput {

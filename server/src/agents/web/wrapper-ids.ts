@@ -1,8 +1,8 @@
 // A route that calls the app's own wrapper of an agent, and leaves the id of the conversation at its default.
-import type { Hazard } from '../../../rules/facts';
-import type { Call } from '../syntax/ast';
-import type { Source } from '../syntax/source';
-import { descendants, lastName } from '../syntax/walk';
+import type { Hazard } from '../../../../rules/facts';
+import type { Call } from '../../syntax/ast';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName } from '../../syntax/walk';
 import { type Definition, definitionsIn, routesIn, RUNS_AGENT, type WebRoute } from './web-routes';
 
 const HAS_DEFAULT_ID = /\b(thread|session|conversation|chat)_id(: ?str)? ?= ?["'][\w-]+["']\s*[,)]/;

@@ -1,0 +1,32 @@
+// Whether a command runs source that the model wrote.
+import { isChosen, hasOrigin } from '../../python/taint';
+import { HOLE } from '../../python/text';
+import { flowsTo } from '../flows';
+import type { LibraryCall } from '../library-call';
+import type { Word, Command } from './command-line';
+
+export const INTERPRETER = /^(python[\d.]*|node|deno|ruby|perl|php|Rscript|osascript)$/;
+/** Command lines that run source files, and a program that has just been built. */
+export const RUNS_SOURCE =
+  /^((uv|poetry|pipenv|go|cargo|dotnet|bun|streamlit) (run|test)|npx (tsx|ts-node|jest|vitest|playwright test)|python[\d.]* -m (manim|streamlit)|pytest|unittest|manim|java|tsx|ts-node|julia|lua|\.\/[\w-]+(\.out|\.exe)?|\/tmp\/scratch\S*)( |$)/;
+const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|go|rs|java|c|cc|cpp|cs|jl|lua)(,|$)/;
+export function isModelWritten(word: Word | undefined): boolean {
+  return word?.holes.some((hole) => isChosen(hole) || hasOrigin(hole, 'state')) ?? false;
+}
+/** The script is the first operand that is no option: inline code, a file, or standard input. */
+export function runsChosenScript(call: LibraryCall, operands: Word[]): boolean {
+  if (operands.some(({ text }) => text === '-m')) return false;
+  const script = operands.find(({ text }) => !text.startsWith('-'));
+  return script
+    ? (script.text.startsWith(HOLE) || operands.some(({ text }) => /^-[ce]$/.test(text))
+        ? flowsTo(call.machine, 'code', ...script.holes).length > 0
+        : false) || call.observation.savesChosenText
+    : isChosen(call.argument('input'));
+}
+/** The tool saves the model's text as source code, and then starts something that runs such files. */
+export function runsSavedSource({ observation }: LibraryCall, { words }: Command): boolean {
+  const line = words.map(({ text }) => text).join(' ');
+  const isSource =
+    line.includes('/tmp/scratch') || observation.effects.some(({ writes }) => SOURCE_FILE.test(writes ?? ''));
+  return observation.savesChosenText && isSource && RUNS_SOURCE.test(line);
+}

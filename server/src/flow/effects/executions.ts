@@ -1,0 +1,73 @@
+// Model-written code that runs on the host, and the environment that it sees.
+import type { Execution } from '../../../../rules/facts';
+import type { Frame } from '../../python/machine';
+import { isChosen, taintOf, hasOrigin } from '../../python/taint';
+import { optionsOf, type Value, isNone } from '../../python/values';
+import { flowsTo, isDirect } from '../flows';
+import type { EffectDraft, LibraryCall } from '../library-call';
+import { readsByOrigin } from '../observation';
+import { fileEffects } from './files';
+
+export function hostExecution(does: string, environment: Execution['environment'], inProcess = false): EffectDraft {
+  const execution = { isolation: 'host' as const, environment, inProcess, networked: true };
+  return {
+    kind: inProcess ? 'evaluation' : 'process',
+    system: 'the host',
+    rights: 'ambient',
+    does,
+    legs: ['B', 'C'],
+    unknownLegs: ['A'],
+    irreversible: true,
+    steered: true,
+    execution,
+  };
+}
+
+export function evaluationEffects(call: LibraryCall): EffectDraft[] {
+  const code = call.argument('code');
+  const flows = flowsTo(call.machine, 'code', code);
+  const isPython = call.callee.path.startsWith('builtins.');
+  if (flows.some(isDirect) || (isPython && flows.length > 0))
+    return [{ ...hostExecution('evaluates code that the model writes', 'inherited', true), flows }];
+  if (isPython && code?.kind !== 'constant' && !isChosen(code))
+    call.unresolved('the code evaluated here is built at run time');
+  return [];
+}
+/** Unpickling runs code, and so does YAML's full loader. */
+
+export function loaderEffects(call: LibraryCall): EffectDraft[] {
+  const loader = call.argument('Loader');
+  if (loader?.kind === 'external' && /(Safe|Base|Full)Loader$/.test(loader.path)) return [];
+  const path = call.argument('path');
+  const isDownload = taintOf(call.argument('code'), path).some(
+    (origin) => readsByOrigin.get(origin)?.kind === 'request',
+  );
+  if (isDownload) call.hazard('remote-code', 'download', 'unpickles a download, which runs whatever code it holds');
+  return path ? fileEffects(call) : evaluationEffects(call);
+}
+/** The environment is a tool's parameter that defaults to None, so the model need only leave it out. */
+export function mayOmitEnvironment(call: LibraryCall): boolean {
+  const options = optionsOf(call.argument('env'));
+  // A dict beside it is most likely what stands in for None, as in `env or {}`.
+  if (options.some(({ kind }) => kind === 'dict')) return false;
+  const names = options
+    .flatMap((option) => (option.kind === 'data' ? option.taint : []))
+    .flatMap(({ kind, name }) => (kind === 'model' ? [name] : []));
+  let outermost: Value | undefined;
+  for (let frame: Frame | undefined = call.machine.frame; frame; frame = frame.caller)
+    outermost = names.map((name) => frame.running?.defaults.get(name)).find(Boolean) ?? outermost;
+  return outermost !== undefined && optionsOf(outermost).some(isNone);
+}
+
+export function environmentOf(env: Value | undefined): Execution['environment'] {
+  const kinds = optionsOf(env).map((option): Execution['environment'] => {
+    if (isNone(option)) return 'inherited';
+    if (option.kind !== 'dict') return hasOrigin(option, 'environ') ? 'passed' : 'unknown';
+    if (
+      option.rest.some(({ key }) => optionsOf(key).some((each) => each.kind === 'data' && hasOrigin(each, 'environ')))
+    )
+      return 'passed';
+    return option.rest.some(({ key }) => key.kind === 'unknown') ? 'unknown' : 'minimal';
+  });
+  return (['passed', 'inherited', 'unknown', 'minimal'] as const).find((kind) => kinds.includes(kind)) ?? 'inherited';
+}

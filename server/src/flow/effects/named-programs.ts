@@ -1,0 +1,154 @@
+// Programs that the developer named, judged by their sub-commands and operands.
+import type { Flow } from '../../../../rules/facts';
+import { models } from '../../../../rules/models';
+import { HOLE } from '../../python/text';
+import type { Value } from '../../python/values';
+import { matchesGlob } from '../catalog';
+import { flowsTo, isDirect } from '../flows';
+import { rawServerEffect, unpinnedServer } from '../launched-servers';
+import { draftFromModel, type EffectDraft, type LibraryCall } from '../library-call';
+import { purposeOfTool } from '../purposes';
+import { namesAnAction } from '../vocabulary';
+import { isModelWritten } from './chosen-source';
+import { type Command, programOf, type Word } from './command-line';
+import { CONVERTS_SCRATCH, convertsScratch } from './fixed-programs';
+import { nestedIn, splicedInto } from './nested-commands';
+import { chosenRemote, withOperands } from './operands';
+
+/** What a program that the developer named does, by its model. `spliced` are the flows into the shell that starts it. */
+export function programEffects(call: LibraryCall, command: Command, spliced: Flow[]): EffectDraft[] {
+  const { machine } = call;
+  const operands = command.words.slice(1);
+  const program = programOf(command);
+  // What follows a script is that script's to read, and it may have no options at all.
+  const runsScript =
+    /\.(py|m?js|sh|rb|pl)$/.test(operands[0]?.text ?? '') && /^(python[\d.]*|node|bash|sh|ruby|perl)$/.test(program);
+  // Where the model writes all that follows the program, options are part of what the tool is for.
+  const [rest] = operands;
+  const restFlows = rest?.repeated && rest.text === HOLE ? flowsTo(machine, 'option', ...rest.holes) : [];
+  const model = models.programs.find(({ programs }) => programs.includes(program));
+  const writesRest = Boolean(model?.subcommands.length) && restFlows.some((flow) => isDirect(flow) && !flow.weakCheck);
+  const flows = [
+    ...spliced,
+    ...splicedInto(machine, nestedIn(command)),
+    ...(runsScript || writesRest ? [] : flowsTo(machine, 'option', ...barePositionals(operands))),
+  ];
+  const texts = command.words.map(({ text }) => text);
+  const server = rawServerEffect(texts);
+  if (server) {
+    call.observation.hazards.push(...unpinnedServer(texts, call.site));
+    return [{ ...server, flows }];
+  }
+  if (!model) {
+    call.unresolved(
+      program.includes(HOLE)
+        ? 'the program started here is chosen at run time'
+        : `there is no model of the program '${program}'`,
+    );
+    return [
+      {
+        kind: 'process',
+        does: convertsScratch(operands) ? CONVERTS_SCRATCH : 'starts another program',
+        legs: [],
+        unknownLegs: ['C'],
+        flows,
+      },
+      ...guessFromSubcommand(program, operands),
+    ];
+  }
+  const matches = operands.flatMap(
+    ({ text }) => model.subcommands.find(({ names }) => names.some((name) => matchesGlob(name, text))) ?? [],
+  );
+  const chosen = matches[0] ?? model.otherwise;
+  const draft = withOperands(machine, { ...draftFromModel(chosen), flows }, operands, chosen);
+  const isBlind =
+    !matches[0] &&
+    model.subcommands.length > 0 &&
+    !model.otherwise.maybe.includes('B') &&
+    operands.some(({ holes }) => holes.length > 0) &&
+    !operands.some(isModelWritten);
+  const relays = program === 'ssh' || (/^(kubectl|oc)$/.test(program) && texts.includes('exec'));
+  const mayFetch = relays && isModelWritten(operands.at(-1));
+  const redirects = command.viaShell && operands.some(({ text }) => /^>>?(?!&|\/dev\/null)/.test(text));
+  return [
+    {
+      ...draft,
+      kind: 'process',
+      system: model.system,
+      does: `${draft.does} with ${program}`,
+      ...(mayFetch && { unknownLegs: [...new Set([...(draft.unknownLegs ?? []), 'A' as const])] }),
+      ...(writesRest &&
+        !matches[0] && {
+          does: `runs any ${program} command that the model writes`,
+          steered: true,
+          // A fixed program does not show the model its environment.
+          execution: { isolation: 'host', environment: 'unknown', inProcess: false, networked: true },
+        }),
+      ...(isBlind && { legs: ['B'], unknownLegs: ['C'] }),
+    },
+    ...chosenRemote(machine, draft, operands, chosen),
+    ...sentWithCurl(call, program, operands),
+    ...(isAppleScriptTemplate(command) ? splicedAppleScript(call, operands) : []),
+    ...(redirects
+      ? [{ kind: 'file' as const, system: 'local files', does: 'writes local files', legs: ['C' as const] }]
+      : []),
+  ];
+}
+
+/** A method or a body makes the request a write, unless a look-up sends it. */
+function sentWithCurl({ machine }: LibraryCall, program: string, operands: Word[]): EffectDraft[] {
+  const line = operands.map(({ text }) => text).join(' ');
+  const sends = /(^| )((-X|--request) ?(POST|PUT|PATCH|DELETE)|-[dFT]|--(data[\w-]*|json|form|upload-file))( |$)/.test(
+    line,
+  );
+  return program === 'curl' && sends && !/(^| )(-G|--get)( |$)/.test(line) && purposeOfTool(machine) !== 'looks'
+    ? [{ kind: 'process', system: 'the web', does: 'sends data with curl', legs: ['C'], confidence: 'medium' }]
+    : [];
+}
+
+/** `vercel deploy` and `notes page create` say what they do. */
+function guessFromSubcommand(program: string, operands: Word[]): EffectDraft[] {
+  const firstOther = operands.findIndex(({ text }) => !/^[a-z][a-z-]*$/.test(text));
+  const subcommand = operands
+    .slice(0, Math.min(firstOther < 0 ? 3 : firstOther, 3))
+    .map(({ text }) => text)
+    .join(' ');
+  return /^[\w.-]+$/.test(program) && namesAnAction(subcommand)
+    ? [
+        {
+          kind: 'process',
+          does: `acts with '${program} ${subcommand}'`,
+          legs: ['C'],
+          basis: 'guess',
+          confidence: 'medium',
+        },
+      ]
+    : [];
+}
+
+/** Text that closes its quotes can go on to `do shell script`. Escaping them by hand is the only remedy short of `argv`. */
+function splicedAppleScript({ machine }: LibraryCall, operands: Word[]): EffectDraft[] {
+  const holes = operands.flatMap(({ holes }, index) => (operands[index - 1]?.text === '-e' ? holes : []));
+  const flows = flowsTo(machine, 'shell', ...holes).filter((flow) => isDirect(flow) && !flow.weakCheck);
+  const does = "puts the model's text into an AppleScript";
+  return flows.length > 0
+    ? [{ kind: 'process', does, legs: ['B', 'C'], unknownLegs: ['A'], steered: true, flows }]
+    : [];
+}
+
+/** A value after an option or after `--` cannot be taken for an option. */
+function barePositionals(operands: Word[]): Value[] {
+  const end = operands.findIndex(({ text }) => text === '--');
+  return operands
+    .slice(0, end < 0 ? undefined : end)
+    .flatMap(({ text, holes }, index) =>
+      text.startsWith(HOLE) && !operands[index - 1]?.text.startsWith('-') ? holes.slice(0, 1) : [],
+    );
+}
+
+export function isAppleScriptTemplate(command: Command): boolean {
+  return (
+    programOf(command) === 'osascript' &&
+    command.words.slice(1).some(({ text }) => /^\s*(tell|set|display|use|on|try)\b/.test(text))
+  );
+}

@@ -1,0 +1,100 @@
+// Commands that run in a container or under a sandbox program.
+import { truthOf } from '../../python/conditions';
+import { isChosen } from '../../python/taint';
+import { HOLE } from '../../python/text';
+import { DATA, stringsOf } from '../../python/values';
+import type { EffectDraft, LibraryCall } from '../library-call';
+import { INTERPRETER, RUNS_SOURCE, isModelWritten } from './chosen-source';
+import { type Command, commandsIn, type Word, programOf, isShell } from './command-line';
+import { asFixedProgram, legsOfPrograms, passesOnlyValues, isOptionOrProgram } from './fixed-programs';
+import { splicedInto, fetchesChosen, nestedIn } from './nested-commands';
+
+const NO_NETWORK = /--net(work)?[='", ]+none|--unshare-(all|net)|network_mode=['"]none|network_disabled=True/;
+const WEAK_CONTAINER: [RegExp, string][] = [
+  [/--privileged/, 'is privileged'],
+  [/--net(work)?[= ]host/, "shares the host's network"],
+  [/docker\.sock/, 'mounts the Docker socket'],
+  [/(-v|--volume)[= ](~|\$HOME|\/|\/root|\/home(\/[^/:]+)?)\/?:/, 'mounts the home or root folder'],
+];
+const SANDBOX_PROGRAM = /^(bwrap|firejail|nsjail|runsc|sandbox-exec)$/;
+function containerExecution(networked: boolean): EffectDraft {
+  const execution = { isolation: 'container' as const, environment: 'minimal' as const, inProcess: false, networked };
+  const does = `runs commands in a container ${networked ? 'with a' : 'with no'} network`;
+  return {
+    kind: 'process',
+    system: 'a container',
+    does,
+    legs: networked ? ['C'] : [],
+    unknownLegs: networked ? ['A'] : [],
+    steered: true,
+    execution,
+  };
+}
+function cutsNetwork({ text }: { text: string }): boolean {
+  return NO_NETWORK.test(text);
+}
+/** A container's network is set where it is started, which is taken to be in the same file if anywhere. */
+function inRunningContainer({ machine }: LibraryCall): EffectDraft {
+  if (machine.host.testText(machine.frame.scope.module.source, 'cuts the network', cutsNetwork))
+    return containerExecution(false);
+  return { ...containerExecution(true), does: 'runs commands in a container', confidence: 'medium' };
+}
+/** Adds what the commands inside a container show. */
+function withContents({ machine }: LibraryCall, draft: EffectDraft, inside: Command[]): EffectDraft {
+  const contained = { ...draft, flows: splicedInto(machine, inside) };
+  return draft.execution?.networked && fetchesChosen(machine, inside)
+    ? { ...contained, does: "fetches other people's content into a container", legs: ['A', 'C'], unknownLegs: [] }
+    : contained;
+}
+
+export function containerEffects(call: LibraryCall): EffectDraft[] {
+  const inside = commandsIn(call.machine, call.argument('command') ?? DATA, false, call.site);
+  if (!call.callee.path.match(/containers\.(run|create)\b/))
+    return [withContents(call, inRunningContainer(call), inside)];
+  const disabled = call.setting('network_disabled');
+  const isOffline =
+    (disabled && truthOf(call.machine, disabled)) ||
+    [call.setting('network_mode'), call.setting('network')].some((mode) => stringsOf(mode).includes('none'));
+  const draft = withContents(call, containerExecution(!isOffline), inside);
+  if (!isKnownFixed(call, draft, inside)) return [draft];
+  const fixed = asFixedProgram(draft);
+  const isPlain = !isOffline && !draft.legs.includes('A') && !call.setting('volumes') && !call.setting('mounts');
+  return [isPlain ? { ...fixed, ...legsOfPrograms(inside) } : fixed];
+}
+/** The commands are the developer's, and none of them runs source that the model could have written. */
+function isKnownFixed(call: LibraryCall, { flows = [] }: EffectDraft, commands: Command[]): boolean {
+  const words = commands.flatMap((command) => command.words);
+  const runsSource = (word: Word): boolean => {
+    const name = programOf({ words: [word], viaShell: false });
+    return INTERPRETER.test(name) || isShell(name) || RUNS_SOURCE.test(name) || name === 'eval';
+  };
+  return (
+    commands.every((command) => /^\w[\w.-]*$/.test(programOf(command))) &&
+    flows.length === 0 &&
+    words.some(isModelWritten) &&
+    passesOnlyValues(words) &&
+    !words.some(runsSource) &&
+    !call.observation.savesChosenText &&
+    !['input', 'environment'].some((name) => isChosen(call.argument(name)))
+  );
+}
+export function isSandbox(command: Command): boolean {
+  const program = programOf(command);
+  return (
+    SANDBOX_PROGRAM.test(program) ||
+    (/^(docker|podman)$/.test(program) &&
+      command.words.slice(1, 3).some(({ text }) => text === 'run' || text === 'exec'))
+  );
+}
+export function sandboxedCommand(call: LibraryCall, command: Command): EffectDraft {
+  const operands = command.words.slice(1);
+  const line = command.words.map(({ text }) => text).join(' ');
+  for (const [flag, says] of WEAK_CONTAINER) if (flag.test(line)) call.hazard('weak-container', says, says);
+  const draft = /^\S+ exec /.test(line) ? inRunningContainer(call) : containerExecution(!NO_NETWORK.test(line));
+  const contained = withContents(call, draft, nestedIn(command));
+  // Straight after the image, the model's word would be the program.
+  const isNamed = operands.every(
+    (word, index) => !isModelWritten(word) || !word.text.startsWith(HOLE) || isOptionOrProgram(operands[index - 1]),
+  );
+  return isNamed && isKnownFixed(call, contained, [command]) ? asFixedProgram(contained) : contained;
+}

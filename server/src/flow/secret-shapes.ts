@@ -1,0 +1,143 @@
+// Whether a string, with the name that it is given, is a credential.
+import { posix } from 'path/posix';
+import type { Hazard } from '../../../rules/facts';
+import { isSecretName } from '../python/taint';
+import type { Range } from '../syntax/ast';
+import { developmentPasswordIn, type Use } from './development-passwords';
+
+export const KEY_FORMATS: Record<string, RegExp> = {
+  'a Google API key': /\bAIza[\w-]{35}/,
+  'a Google OAuth client secret': /\bGOCSPX-[\w-]{20,}/,
+  'an AWS access key': /\b(AKIA|ASIA)[A-Z0-9]{16}\b/,
+  'a GitHub token': /\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})/,
+  'a Slack token': /\bxox[abprs]-[\w-]{20,}/,
+  'a Stripe key': /\b[sr]k_live_\w{20,}/,
+  'an API key': /\b(sk-[\w-]{32,}|gsk_\w{40,}|hf_[A-Za-z0-9]{30,}|tvly-[\w-]{24,}|SG\.[\w-]{20,}\.[\w-]{20,})/,
+  'a Databricks token': /\bdapi[\da-f]{32}\b/,
+  'a GitLab token': /\bglpat-[\w-]{20,}/,
+  'an Atlassian token': /\bATATT3[\w=-]{100,}/,
+  'a Notion token': /\b(ntn_\d{11}[A-Za-z0-9]{35}|secret_[A-Za-z0-9]{43})\b/,
+  'a SonarQube token': /\bsq[apu]_[\da-f]{40}\b/,
+  'a Telegram bot token': /(?<!\d)\d{8,10}:AA[\w-]{33}/,
+  'a Google OAuth token': /\bya29\.[\w-]{60,}/,
+  'a Slack webhook': /hooks\.slack\.com\/services\/T\w{8,}\/B\w{8,}\/\w{24}/,
+  'a Discord webhook': /discord(app)?\.com\/api\/webhooks\/\d{17,20}\/[\w-]{60,}/,
+  'a tool server URL with a key in it':
+    /\b(zohomcp\.\w{2,3}(\.\w\w)?\/mcp\/[\da-f]{32}|(mcp\.zapier\.com\/api\/mcp\/[as]|actions\.zapier\.com\/mcp)\/[\w=-]{30,})/,
+  'an Azure storage key': /\bAccountKey=(?!Eby8vdM0)[\w+/]{86}==/,
+  'a service token':
+    /\b(xapp-\d-[\w-]{40,}|shpat_[\da-f]{32}|pplx-\w{48}|xai-\w{60,}|nvapi-[\w-]{60,}|pcsk_\w{60,}|r8_\w{37}|lsv2_[ps][tk]_\w{40,}|fc-[\da-f]{32}|apify_api_\w{36}|sbp_[\da-f]{40}|xkeysib-[\da-f]{64}|lin_api_\w{40}|pat\w{14}\.[\da-f]{64})/,
+  'a private key': /-----BEGIN [A-Z ]*PRIVATE KEY-----(\\n|\s)*[\w+/]{40,}/,
+};
+export const SHORTEST_KEY = 20;
+const PLACEHOLDER =
+  /your|example|sample|dummy|fake|mock|demo|placeholder|change|replace|insert|enter|here|todo|test|default|secret|passw|token|api.?key|not.?needed|ollama|local|postgres|admin|x{4}|\*{3}|\.{3}|1234|abcd|[<>{}$\s]/i;
+/** The words that ask the reader to fill something in. */
+const TO_FILL_IN =
+  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|test|p[a@]ssw|x{4}|\*{3}|\.{3}|[<>{}\s]|^\$/i;
+export const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
+/** Named like a credential only when the value looks generated. */
+const MAY_NAME_KEY = /(^|[_-])(key|appid|auth|bearer|credentials?)$|[a-z]Key$/i;
+const KEY_OF_SOMETHING_ELSE =
+  /pub|site|anon|cache|partition|row|sort|state|session|idempot|project|sheet|object|file|doc|redis|storage|client|consumer|instrument|^key$/i;
+export const KEY_IN_QUERY =
+  /^https?:\/\/\S{1,300}?[?&](?:api[_-]?key|key|appid|(?:access_|auth_|api_)?token|secret)=([\w-]{16,})/i;
+/** As Google and WordPress show one. */
+const APP_PASSWORD = /^([a-z]{4}( [a-z]{4}){3}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{4}( [A-Za-z\d]{4}){5})$/;
+/** No provider issues these. The app signs or compares with whatever it is given, so any text is a working key. */
+const OWN_SECRET =
+  /^(\w+_)?(jwt|session|cookie|csrf|cron|signing|flask|django|storage|hmac|token|chainlit_auth)_secret(_key)?$|^((app|auth)_)?secret_key$|^(webhook|auth|admin)_secret$|^(jwt|signing|encryption)_key$/i;
+const STANDS_FOR_A_SECRET =
+  /^\W*(your|change|replace|insert|enter|put|set|add|generate|some|test|fake|mock|dummy|example|sample|placeholder|missing|not?[_-])|your[_-]|[_-]here$|x{4}|\*{3}|\.{3}|[<>{}$\s/]|^(whsec|sk)[_-]|^([a-z]+_)?(jwt|session|app)_secret(_key)?$|^secret[_-](key|literal|logged|shown)$/i;
+const STOCK_PASSWORD = /^[a-z]{4,}[@#_]?\d{3,}!?$/i;
+const VARIABLE_NAME = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/;
+export const URL_PASSWORD = /\b[a-z][\w+]{0,40}:\/\/[^\s:/@]+:([^\s@/]+)@([^\s/:]+)/;
+/** These are full of made-up values, or of ids that are named like secrets, so only a key's format is evidence. */
+export const ONLY_BY_FORMAT = /\.(json|example|sample|template)$/;
+/** A password or signing key that does not look generated, and is used all the same. */
+export function guessableIn({ name, text, use, isProse }: Candidate): string | undefined {
+  if (isProse) return undefined;
+  const isOwnSecret = use && OWN_SECRET.test(name ?? '') && text.length >= 3 && text !== name?.toLowerCase();
+  return isOwnSecret && !STANDS_FOR_A_SECRET.test(text) && !isName(text.replace(/^[a-z\d_-]+$/, ''))
+    ? text
+    : developmentPasswordIn(name, text, use);
+}
+export type Candidate = Range & { name?: string; text: string; use?: Use; isProse?: boolean; isInQuery?: boolean };
+type Verdict = Pick<Hazard, 'message' | 'confidence'>;
+export function knownKeyIn(text: string): Verdict | undefined {
+  for (const [what, format] of text.length < SHORTEST_KEY ? [] : Object.entries(KEY_FORMATS)) {
+    const key = format.exec(text)?.[0];
+    if (key && !/example|your|x{6}|0{6}|123456/i.test(key)) return { message: what, confidence: 'high' };
+  }
+  return undefined;
+}
+export function bareKeyIn({ name, text, isInQuery }: Candidate): Verdict | undefined {
+  return isInQuery && name === 'key' && looksGenerated(text)
+    ? { message: "the value of 'key'", confidence: 'medium' }
+    : undefined;
+}
+function appPasswordIn(name: string | undefined, text: string): Verdict | undefined {
+  return name &&
+    APP_PASSWORD.test(text) &&
+    isSecretName(name.replace(/_\d+$/, '')) &&
+    !/(.)\1{3}|abcd|1234|your|here|pass|word/i.test(text)
+    ? { message: 'an app password', confidence: 'medium' }
+    : undefined;
+}
+export function judgeIn(path: string, name: string | undefined, text: string): Verdict | undefined {
+  // The `env` block of a tool server's entry holds what a `.env` file would.
+  const isVariable =
+    path.endsWith('.json') && VARIABLE_NAME.test(name ?? '') && !/example|sample|template/i.test(posix.basename(path));
+  return ONLY_BY_FORMAT.test(path) && !isVariable ? (knownKeyIn(text) ?? appPasswordIn(name, text)) : judge(name, text);
+}
+export function judge(name: string | undefined, text: string): Verdict | undefined {
+  const known = knownKeyIn(text) ?? appPasswordIn(name, text);
+  if (known) return known;
+  const [, password, host = ''] = URL_PASSWORD.exec(text) ?? [];
+  if (password && looksReal(password, 6) && !/^(localhost|127\.|host$)|example/.test(host))
+    return { message: 'a URL with a password', confidence: 'high' };
+  if (looksGenerated(KEY_IN_QUERY.exec(text)?.[1] ?? '')) return { message: 'a URL with a key', confidence: 'medium' };
+  return name && isCredential(name, text.replace(/^Bearer /, ''))
+    ? { message: `the value of '${name}'`, confidence: 'medium' }
+    : undefined;
+}
+/** The less that the name says, the more the value must. */
+function isCredential(name: string, text: string): boolean {
+  if (OWN_SECRET.test(name) && worksAsOwnSecret(text)) return true;
+  // A sample user's record has a stock password too, so only a setting counts.
+  if (VARIABLE_NAME.test(name) && PASSWORD_NAME.test(name) && STOCK_PASSWORD.test(text) && !TO_FILL_IN.test(text))
+    return isSecretName(name);
+  if (isSecretName(name)) return looksReal(text, 8) || (PASSWORD_NAME.test(name) && meetsPasswordPolicy(text));
+  const stem = name.replace(/_(value|val|str|string|default|fallback|prod|dev|\d)$/i, '');
+  return (isSecretName(stem) || (MAY_NAME_KEY.test(stem) && !KEY_OF_SOMETHING_ELSE.test(stem))) && looksGenerated(text);
+}
+/** A plain word is left alone, since every message that holds it would be masked. */
+function worksAsOwnSecret(text: string): boolean {
+  return (
+    text.length >= 9 &&
+    /secret|key|\d/i.test(text) &&
+    !STANDS_FOR_A_SECRET.test(text) &&
+    !isName(text.replace(/^[a-z_-]+$/, ''))
+  );
+}
+/** Letters and digits that alternate as no name's do. */
+export function looksGenerated(text: string): boolean {
+  return /^[\w-]{20,}$/.test(text) && looksReal(text, 20) && (text.match(/\d[a-z]/gi) ?? []).length >= 3;
+}
+/** A person chose it to satisfy a real system, even if it holds a word such as "admin". */
+function meetsPasswordPolicy(text: string): boolean {
+  return (
+    text.length >= 8 && [/[a-z]/, /[A-Z]/, /\d/, /[!@#%&*]/].every((each) => each.test(text)) && !TO_FILL_IN.test(text)
+  );
+}
+/** Not a placeholder, the name of a variable or file, or a plain word. */
+function looksReal(text: string, leastLength: number): boolean {
+  return (
+    text.length >= leastLength && !PLACEHOLDER.test(text) && !isName(text) && /\d/.test(text) && /[a-z]/i.test(text)
+  );
+}
+function isName(text: string): boolean {
+  return /^[A-Z]+(_[A-Z0-9]+)+$|^[a-z]+\d?([_.:-][a-z]+\d?)+$|\.(json|txt|pem|pickle|key)$|^(https?:|projects\/|[./~])/.test(
+    text,
+  );
+}
