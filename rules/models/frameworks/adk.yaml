@@ -42,7 +42,7 @@
       role: agent
       positional: [name, agent_card]
       system: a remote agent
-      tools: [{ names: ['*'], does: sends the conversation to a remote agent and reads its reply, legs: [A, C], maybe: [B] }]
+      tools: [{ names: ['*'], does: sends the conversation to a remote agent and reads its reply, legs: [A, C] }]
     - names: [LangGraphAgent, ManagedAgent, AntigravityAgent]
       role: agent
       tools: [{ names: ['*'], does: runs tools that are defined elsewhere, maybe: [A, B, C] }]
