@@ -42,8 +42,20 @@ export function truthOf(machine: Machine, value: Value): Truth {
     case 'module':
       return true;
     default:
-      return undefined;
+      return settledTruths.get(value);
   }
+}
+
+const settledTruths = new WeakMap<Value, boolean>();
+
+/** The same value, known to be true or false, so that a second test of it cannot go the other way. */
+export function withTruth(value: Value, truth: boolean): Value {
+  if (value.kind === 'union')
+    return { ...value, options: value.options.map((each) => withTruth(each, truth) as Single) };
+  if (value.kind !== 'data') return value;
+  const copy = { ...value };
+  settledTruths.set(copy, truth);
+  return copy;
 }
 
 /** Each option is plainly true or false, so which it is was settled by some earlier test. */

@@ -5,7 +5,7 @@ import { asValue } from './attributes';
 import { choose } from './branches';
 import { acrossCases, type Case, withCases } from './checks';
 import { compare } from './comparison';
-import { fromTruth, isDerived, negate, truthOf } from './conditions';
+import { fromTruth, isDerived, negate, truthOf, withTruth } from './conditions';
 import { itemsOf, slice, store, subscript, update } from './containers';
 import { makeFunction } from './definitions';
 import { join, mapOptions } from './join';
@@ -157,11 +157,12 @@ function evaluateBoolean(
 ): Value {
   const first = machine.evaluate(left);
   const stopsOn = operator === 'or';
+  const stopped = constant(stopsOn);
   const results: Value[] = [];
   const cases: Case[] = [];
   const stop = (): boolean => {
     results.unshift(...optionsOf(first).filter((option) => truthOf(machine, option) !== !stopsOn));
-    return cases.push({ value: constant(stopsOn), checks: machine.checks }) > 0;
+    return cases.push({ value: stopped, checks: machine.checks }) > 0;
   };
   const goOn = (): boolean => {
     const value = machine.evaluate(right);
@@ -169,6 +170,9 @@ function evaluateBoolean(
     return cases.push({ value, checks: machine.checks }) > 0;
   };
   choose(machine, left, first, stopsOn ? stop : goOn, stopsOn ? goOn : stop);
+  // Only steering takes one side of an open test.
+  const isSteeredToStop = cases.length === 1 && cases[0]?.value === stopped && truthOf(machine, first) === undefined;
+  if (isSteeredToStop) return withTruth(join(results), stopsOn);
   const last = results.at(-1);
   // `x or True` is true whatever x is.
   return last?.kind === 'constant' && last.value === stopsOn ? last : withCases(join(results), cases);

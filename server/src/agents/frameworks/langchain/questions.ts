@@ -58,6 +58,17 @@ export function questionGate(runtime: Runtime, asker: Asker, questions: Question
   ).outcomes;
   if (asked.some(({ acts }) => !acts)) return { kind: 'conditional', why: `${asks} on some paths only`, at };
   if (asked.every(({ isLate }) => isLate)) return { kind: 'broken', why: `${asks} only after it has acted`, at };
+  const isHeededIf = (otherTests: boolean): boolean => {
+    const ways = forEachAnswer(
+      runtime,
+      run,
+      ({ acts }) => !acts,
+      () => otherTests,
+    ).outcomes;
+    return ways.some(({ acts }) => acts) && ways.some(({ acts }) => !acts);
+  };
+  if (isTested && [true, false].some(isHeededIf))
+    return { kind: 'conditional', why: `${asks}, but a no stops it on some paths only`, at };
   return asked.some(({ isLost }) => isLost)
     ? { kind: 'unknown', why: `${asks}, and what it does with the answer could not be followed`, at }
     : { kind: 'broken', why: `${asks}, but goes on whatever the answer is`, at };
