@@ -6,7 +6,6 @@ import { withLaterGlobals } from './later-writes';
 import { keep } from './library-stores';
 import type { Machine } from './machine';
 import { specialMember } from './module-names';
-import { isNeverBound } from './unbound-names';
 import {
   constant,
   DATA,
@@ -44,8 +43,7 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
   const path =
     candidates.find((candidate) => machine.host.symbolOf(candidate)) ??
     (candidates.length === 1 ? candidates[0] : undefined);
-  if (path) return external(path);
-  return isNeverBound(machine, name, site) ? external('builtins.NameError') : unknown(`'${name}' is not defined`, site);
+  return path ? external(path) : unknown(`'${name}' is not defined`, site);
 }
 
 export function writeVariable(machine: Machine, name: string, value: Value): void {

@@ -41,6 +41,9 @@ const READS_SHEET = /^gspread\.|\.spreadsheets\.values\./;
 const APPENDS_ROWS = /\.(append|insert)_rows?\(|\.values\(\)\s*\.append\(/;
 const PICKS_SHEET =
   /\bdef \w+\([^)]*\b(\w*(sheet|doc|file)_?(id|url|key|link)|spreadsheet_(name|title)|url)\b|\.openall\(|list_spreadsheet_files/i;
+/** Anything but a literal, a constant or a setting may be a tool's argument. */
+const OPENS_BY_VARIABLE =
+  /(\.open(_by_(key|url))?\(|\bspreadsheetId\s*=)\s*(?![\s"']|[A-Z_]{3}|(os|settings|config)\.)/;
 const ROWS_OF_OTHERS =
   /(\b|_)(forms?|responses|surveys?|leads?|customers?|clients|contacts?|candidates?|applicants?|guests?|patients?|bookings?|orders?|complaints?|[ei]nquir(y|ies)|gmail|imaplib|inbox|shared)(\b|_)|\.share\(/i;
 
@@ -132,7 +135,9 @@ const keepsOwnSheet = oncePer((runtime: Runtime): boolean => {
   const users = texts.filter((text) => /gspread|spreadsheets\(|worksheet/.test(text));
   return (
     users.some((text) => APPENDS_ROWS.test(text)) &&
-    !users.some((text) => PICKS_SHEET.test(text) || ROWS_OF_OTHERS.test(text) || NAMES_OTHERS_TEXT.test(text)) &&
+    !users.some((text) =>
+      [PICKS_SHEET, OPENS_BY_VARIABLE, ROWS_OF_OTHERS, NAMES_OTHERS_TEXT].some((sign) => sign.test(text)),
+    ) &&
     !texts.some((text) => GATHERS_TEXT.test(text) || TAKES_UPLOADS.test(text))
   );
 });
