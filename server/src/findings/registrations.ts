@@ -6,7 +6,9 @@ import { compareSpans, type Finding } from './findings';
 const statementOf = oncePer(({ rule, at, message, occurrences }: Finding): string => {
   const { app, tool } = occurrences[0] ?? {};
   const isOnList = tool && !app?.server && compareSpans(at, tool.wrapper ?? tool.registration) === 0;
-  return isOnList && message.startsWith(`'${tool.name}' `) ? `${rule.id}\n${tool.name}` : '';
+  return isOnList && message.startsWith(`'${tool.name}' `)
+    ? `${rule.id}\n${tool.name}\n${tool.definition.path}\n${tool.definition.start}`
+    : '';
 });
 
 const withAgents = oncePer((finding: Finding): Finding => {
