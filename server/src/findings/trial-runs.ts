@@ -11,7 +11,11 @@ const asNote = oncePer((finding: Finding): Finding => ({ ...finding, severity: '
 /** Turns a finding about such a trial's conversation into a note, where the parent's asks for the same tools to be gated. */
 export function withoutRepeatsOnTrials(findings: Finding[], sources: Sources): Finding[] {
   const onEntries = findings.filter(
-    (finding) => finding.rule.concernsTheHost && isShownByDefault(finding) && !finding.occurrences[0]?.tool,
+    (finding) =>
+      finding.rule.concernsTheHost &&
+      isShownByDefault(finding) &&
+      finding.occurrences.length > 0 &&
+      !finding.occurrences[0]?.tool,
   );
   const holders = groupBy(
     onEntries.flatMap(({ rule, occurrences }) =>
