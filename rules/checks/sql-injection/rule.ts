@@ -1,6 +1,6 @@
 import { defineRule } from '../../api';
 import { onReply, onSink, type Reach, reaches } from '../../flow-rules';
-import { listed } from '../../wording';
+import { quotedNames } from '../../wording';
 
 export default defineRule({
   id: 'sql-injection',
@@ -40,6 +40,6 @@ export default defineRule({
 /** Tools that share a helper share its finding, though each may build a query of its own. */
 function othersAt({ tool, effect: { at } }: Reach, all: Reach[]): string {
   const sharing = all.filter(({ effect }) => effect.at.path === at.path && effect.at.start === at.start);
-  const names = [...new Set(sharing.map((other) => other.tool.name))].filter((name) => name !== tool.name);
-  return names.length > 0 ? ` The same goes for ${listed(names.map((name) => `'${name}'`))}.` : '';
+  const others = sharing.map((other) => other.tool).filter(({ name }) => name !== tool.name);
+  return others.length > 0 ? ` The same goes for ${quotedNames(others)}.` : '';
 }

@@ -15,6 +15,7 @@ import type {
 import { hasFix } from '../../../rules/conventions';
 import { RULES } from '../../../rules/checks';
 import { traceTo } from '../../../rules/queries';
+import { oncePer } from '../collections';
 import type { Sources } from '../syntax/source';
 
 export interface Finding {
@@ -115,6 +116,9 @@ export function compareText(a: string, b: string): number {
 export function agentsOf({ occurrences }: Finding): string[] {
   return [...new Set(occurrences.map(({ app, tool }) => tool?.agentId ?? app.entry.id))].sort();
 }
+
+/** The same object each time, so that an unchanged finding is not sent again. */
+export const asNote = oncePer((finding: Finding): Finding => ({ ...finding, severity: 'info' }));
 
 export function isShownByDefault({ severity, confidence }: Finding): boolean {
   return severity !== 'info' && confidence !== 'low';

@@ -2,9 +2,7 @@
 import { type App, type Effect, LEGS, type Tool } from '../../../rules/facts';
 import { asksAPerson } from '../../../rules/queries';
 import { oncePer } from '../collections';
-import { compareSpans, type Finding, isShownByDefault } from './findings';
-
-const asNote = oncePer((finding: Finding): Finding => ({ ...finding, severity: 'info' }));
+import { asNote, compareSpans, type Finding, isShownByDefault } from './findings';
 
 /** Turns a server's finding into a note where an agent that uses the server has the same finding, or asks first. */
 export function withoutRepeatsOnServers(findings: Finding[], apps: App[]): Finding[] {

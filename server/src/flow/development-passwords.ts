@@ -4,7 +4,7 @@ import { isSecretName } from '../python/taint';
 /** The app signs in with it or checks against it, or a service that the project starts is set up with it. */
 export type Use = 'app' | 'service';
 
-const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
+export const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
 const FLAG =
   /allow|empty|random|require|enable|disable|show|hide|skip|mask|forgot|reset|label|prompt|msg|err|invalid|hash|col/i;
 const TO_FILL_IN =

@@ -43,7 +43,7 @@ import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
 import { withFileContent } from './project-files';
 
-const ROUTE = /^(get|post|put|patch|route|api_route|websocket)$/;
+export const ROUTE = /^(get|post|put|patch|route|api_route|websocket)$/;
 
 /** Gives a framework's adapter the first word on a call. */
 export type Intercept = (runtime: Runtime, callee: External, args: Arguments, site: Site) => Value | undefined;

@@ -2,7 +2,8 @@
 import type { Expr } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { lastName, type SyntaxNode } from '../syntax/walk';
-import { type Candidate, PASSWORD_NAME, looksGenerated } from './secret-shapes';
+import { PASSWORD_NAME } from './development-passwords';
+import { type Candidate, looksGenerated } from './secret-shapes';
 
 const SETTING_NAME = /^[A-Z][A-Z\d_]*$|^[a-z\d]+_(password|secret|key|secret_key)$/;
 /** Beside one of these, a bare `key` is a web API's. */

@@ -3,7 +3,7 @@ import { posix } from 'path/posix';
 import type { Hazard } from '../../../rules/facts';
 import { isSecretName } from '../python/taint';
 import type { Range } from '../syntax/ast';
-import { developmentPasswordIn, type Use } from './development-passwords';
+import { developmentPasswordIn, PASSWORD_NAME, type Use } from './development-passwords';
 
 export const KEY_FORMATS: Record<string, RegExp> = {
   'a Google API key': /\bAIza[\w-]{35}/,
@@ -35,7 +35,6 @@ const PLACEHOLDER =
 /** The words that ask the reader to fill something in. */
 const TO_FILL_IN =
   /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|test|p[a@]ssw|x{4}|\*{3}|\.{3}|[<>{}\s]|^\$/i;
-export const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
 /** Named like a credential only when the value looks generated. */
 const MAY_NAME_KEY = /(^|[_-])(key|appid|auth|bearer|credentials?)$|[a-z]Key$/i;
 const KEY_OF_SOMETHING_ELSE =

@@ -156,11 +156,7 @@ export function fillFields(
 }
 
 export function declaredNames(of: ClassValue): string[] {
-  const statements = of.lineage.toReversed().flatMap(({ definition }) => definition.body);
-  const targets = statements.flatMap((statement) =>
-    statement.kind === 'assign' && statement.annotation ? statement.targets : [],
-  );
-  return [...new Set(targets.flatMap((target) => (target.kind === 'name' ? [target.id] : [])))];
+  return [...fieldAnnotations(of).keys()];
 }
 
 function enumMembers(of: ClassValue, wanted: Value | undefined): Value {

@@ -1,5 +1,6 @@
 // A web app's routes, and the project's functions that each one leads to. Calls are matched by name.
 import { groupBy, oncePer } from '../../collections';
+import { ROUTE } from '../../flow/runtime';
 import type { Call, FunctionDef, Range } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
@@ -18,7 +19,6 @@ export interface WebRoute extends Definition {
   decorator: Call;
 }
 
-const ROUTE = /^(get|post|put|patch|route|api_route|websocket)$/;
 /** Libraries have methods of these names too, so a call says nothing about the project's own. */
 const COMMON_METHOD = /^(get|post|put|set|add|update|delete|close|read|write|append|json|text|__\w+__)$/;
 export const RUNS_AGENT =
