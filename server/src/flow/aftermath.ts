@@ -15,7 +15,7 @@ import {
   type Site,
 } from '../python/values';
 import { hostExecution } from './effects/executions';
-import { traceOf } from './libraries';
+import { traceOf } from './call-trace';
 import { placeEffect } from './library-call';
 import type { FrameworkCall, Observation } from './observation';
 import { steeredByReply } from './reply-sinks';

@@ -1,6 +1,6 @@
 // Code that drives a toolset itself goes past the agent's list of tools, so only the call shows what it does.
 import { circumstancesOf } from '../../../flow/flows';
-import { traceOf } from '../../../flow/libraries';
+import { traceOf } from '../../../flow/call-trace';
 import { readsByOrigin } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { argumentAt, makeArguments, valuesOf } from '../../../python/arguments';

@@ -1,6 +1,6 @@
 // langchain-mcp-adapters: a client's servers, and the tools that it loads from them.
 import { hazardsIn } from '../../../flow/hazards';
-import { traceOf } from '../../../flow/libraries';
+import { traceOf } from '../../../flow/call-trace';
 import { readsByOrigin } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { argumentAt } from '../../../python/arguments';

@@ -1,5 +1,5 @@
 // One watched run of a tool, a node or a hook: what it asks a person, and what it hands back to the framework.
-import { traceOf } from '../../../flow/libraries';
+import { traceOf } from '../../../flow/call-trace';
 import type { Observation } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import type { Steering } from '../../../python/machine';

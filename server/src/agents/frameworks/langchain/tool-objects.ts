@@ -1,7 +1,7 @@
 // The calls that make tools, and what a tool does when it is run.
 import type { OperationModel } from '../../../../../rules/models/schema';
 import { type FrameworkSymbol, matchesGlob, symbolAt, symbolsWithRole } from '../../../flow/catalog';
-import { traceOf } from '../../../flow/libraries';
+import { traceOf } from '../../../flow/call-trace';
 import { readsByOrigin } from '../../../flow/observation';
 import { modelledEffects } from '../../../flow/operations';
 import type { Runtime } from '../../../flow/runtime';

@@ -1,6 +1,6 @@
 // One call of a server's tool: its context, what the server injects, and the questions that it asks.
 import { symbolAt } from '../../../flow/catalog';
-import { traceOf } from '../../../flow/libraries';
+import { traceOf } from '../../../flow/call-trace';
 import type { Observation } from '../../../flow/observation';
 import { annotatedTypes, chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';

@@ -1,5 +1,5 @@
 import { type FrameworkSymbol, frameworkOf, isModelled, symbolAt, symbolsWithRole } from '../../../flow/catalog';
-import { resultOf } from '../../../flow/libraries';
+import { resultOf } from '../../../flow/call-binding';
 import type { Runtime } from '../../../flow/runtime';
 import { argumentAt, makeArguments, valuesOf } from '../../../python/arguments';
 import { derivedFrom } from '../../../python/taint';

@@ -1,0 +1,86 @@
+import type { Effect } from '../../../rules/facts';
+import type { CallModel } from '../../../rules/models/schema';
+import { valuesOf } from '../python/arguments';
+import { noteJob } from '../python/routing';
+import { isChosen } from '../python/taint';
+import type { Arguments, Origin, Site, Value } from '../python/values';
+import { resultOf } from './call-binding';
+import { traceOf } from './call-trace';
+import { describedEffects } from './effects/described';
+import { evaluationEffects, loaderEffects } from './effects/executions';
+import { fileEffects } from './effects/files';
+import { mailboxEffects } from './effects/mailbox';
+import { postedSql } from './effects/posted-sql';
+import { relayedToolEffects, toolsCalledIn } from './effects/procedures';
+import { processEffects } from './effects/processes';
+import { queryEffects } from './effects/queries';
+import { requestEffects } from './effects/requests';
+import { containerEffects } from './effects/sandboxes';
+import { documentEffects, tableEffects } from './effects/sources';
+import { asSetUp } from './first-use';
+import { circumstancesOf, contextNames } from './flows';
+import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
+import { type Observation, readsByOrigin } from './observation';
+import { selectedBefore } from './selectors';
+import { hasTimeout } from './timeouts';
+
+const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
+  request: (call) => postedSql(call) ?? withRelayedTools(call, requestEffects(call)),
+  query: queryEffects,
+  process: processEffects,
+  container: containerEffects,
+  evaluate: evaluationEffects,
+  load: loaderEffects,
+  file: fileEffects,
+  document: documentEffects,
+  table: tableEffects,
+  mailbox: mailboxEffects,
+};
+
+/** Records what a call does to the world, and returns what it reads. */
+export function applyEffects(call: LibraryCall, model: CallModel, args: Arguments): Value {
+  const { callee, library, observation, machine, site } = call;
+  const classify = model.effect && CLASSIFIERS[model.effect];
+  if (!classify && (!model.does || model.unless.some((name) => call.argument(name)))) return resultOf(callee, args);
+
+  const circumstances = circumstancesOf(machine, valuesOf(args));
+  const common: Partial<Effect> = {
+    ...circumstances,
+    // A path's methods take the file from their object, where `open` takes it as an argument.
+    ...(callee.path.startsWith('pathlib.') && { usesContext: contextNames([callee, ...valuesOf(args)]) }),
+    flows: [...(circumstances.flows ?? []), ...selectedBefore(machine, callee)],
+    system: model.system ?? library.system,
+    rights: library.rights,
+    hasTimeout: hasTimeout(call, model, args),
+    timeoutOnClient: library.timeoutOnClient,
+    api: callee.path,
+    trace: traceOf(machine),
+  };
+  const drafts = classify ? classify(call) : describedEffects(call, model);
+  const handsValueToHost = !classify && common.system === 'the host' && call.values.some((value) => isChosen(value));
+  if (handsValueToHost || drafts.some(isJob)) noteJob(machine);
+  const judged = drafts.map((draft) => asSetUp(machine, draft, common.system ?? '', call.values, site));
+  const taint = record(observation, judged, site, common);
+  return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
+}
+
+/** Notes a call's effects. What comes back is the other side's, whoever chose what to ask for. */
+export function record(observation: Observation, drafts: EffectDraft[], site: Site, common: Partial<Effect>): Origin[] {
+  return drafts.map((draft) => {
+    const effect = placeEffect({ ...draft, flows: [...(draft.flows ?? []), ...(common.flows ?? [])] }, site, common);
+    const origin = { kind: 'read' as const, name: draft.does };
+    observation.addEffect(effect);
+    readsByOrigin.set(origin, effect);
+    return origin;
+  });
+}
+
+/** A refusal may write a record or send an alert, but it reads nothing and puts the model's value in no sink. */
+function isJob({ legs, flows = [] }: EffectDraft): boolean {
+  return flows.length > 0 || (legs.length > 0 && !legs.includes('C'));
+}
+
+function withRelayedTools(call: LibraryCall, requests: EffectDraft[]): EffectDraft[] {
+  const tools = toolsCalledIn(call.setting('json'));
+  return [...requests, ...tools.flatMap((tool) => relayedToolEffects(tool, 'an MCP server'))];
+}

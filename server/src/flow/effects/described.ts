@@ -1,0 +1,59 @@
+import type { CallModel } from '../../../../rules/models/schema';
+import { isChosen, taintOf } from '../../python/taint';
+import { draftFromModel, type EffectDraft, type LibraryCall } from '../library-call';
+import { readsByOrigin } from '../observation';
+import { onlyLooks, purposeOfCallers, purposeOfTool } from '../purposes';
+import { withDoubtsAboutSource } from './doubtful-reads';
+import { fileEffects } from './files';
+import { relayedToolEffects } from './procedures';
+import { withRemoteLine } from './processes';
+import { withChosenRemote } from './remotes';
+import { withSearchExpression } from './search-languages';
+
+const REFINEMENTS = [
+  withDoubtsAboutSource,
+  withChosenRemote,
+  asSearchForm,
+  asIndexing,
+  withChosenDocument,
+  withRemoteLine,
+  withSearchExpression,
+];
+
+/** The effect that a model states in words, adjusted to what this call is given. */
+export function describedEffects(call: LibraryCall, model: CallModel): EffectDraft[] {
+  return [
+    REFINEMENTS.reduce((draft, refine) => refine(call, draft), draftFromModel(model)),
+    ...transferredFile(call),
+    ...relayedToolEffects(call.argument('tool'), call.library.system),
+  ];
+}
+
+/** The developer may have written one fixed document, but not all that were ever shared with the account. */
+function withChosenDocument(call: LibraryCall, draft: EffectDraft): EffectDraft {
+  const reads = draft.legs.includes('B');
+  const document = call.argument('document');
+  const isFound = taintOf(document).some((origin) => readsByOrigin.get(origin)?.does === 'lists files in Drive');
+  return reads && (isChosen(document) || isFound) ? { ...draft, legs: ['A', ...draft.legs] } : draft;
+}
+
+/** A search that fills its store with nothing of the model's is most likely building its index. The leg stays. */
+function asIndexing({ library, machine, values }: LibraryCall, draft: EffectDraft): EffectDraft {
+  const isFilling = library.system === 'a document store' && draft.legs.includes('C') && !values.some(isChosen);
+  return isFilling && onlyLooks(machine) ? { ...draft, confidence: 'low' } : draft;
+}
+
+/** A look-up that scripts a browser most likely fills in a search form. The leg stays. */
+function asSearchForm({ library, machine, callee, values }: LibraryCall, draft: EffectDraft): EffectDraft {
+  const isInput = library.system === 'a browser' && draft.legs.join() === 'C';
+  // Scrapers wave the mouse about to pass for a person.
+  const isAimless = callee.path.includes('.mouse.') && !values.some(isChosen);
+  return isInput && purposeOfTool(machine) === 'looks' && (isAimless || purposeOfCallers(machine) === 'looks')
+    ? { ...draft, confidence: 'low' }
+    : draft;
+}
+
+/** An upload reads the local file that it is given, and a download writes one. */
+function transferredFile(call: LibraryCall): EffectDraft[] {
+  return call.argument('path') && call.argument('mode') ? fileEffects(call) : [];
+}

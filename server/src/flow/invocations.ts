@@ -1,0 +1,42 @@
+import { spreadKeywords } from '../python/arguments';
+import { itemsOf } from '../python/containers';
+import { type Arguments, DATA, type Slot, type Value } from '../python/values';
+import { traceOf } from './call-trace';
+import { hostExecution } from './effects/executions';
+import { type LibraryCall, placeEffect } from './library-call';
+
+/** Calls the function that a thread, pool or child process was given. */
+export function invoke(call: LibraryCall, given: Arguments, inChild: boolean): Value {
+  const { machine, observation, site } = call;
+  const [callee, positional, keywords] = ['function', 'args', 'kwargs'].map((name) => call.argument(name));
+  if (!callee) return DATA;
+  const own = ['target', 'args', 'kwargs', 'daemon', 'name', 'func'];
+  const args: Arguments = {
+    positional: positional ? itemsOf(machine, positional, site) : [],
+    keywords: new Map<string, Slot>(
+      given.keywords.has('target')
+        ? []
+        : [...given.keywords].filter(([name]) => !own.includes(name) || name === 'name'),
+    ),
+  };
+  if (keywords) spreadKeywords(machine, args, { value: keywords, site });
+  const [before, unresolvedBefore] = [observation.effects.length, observation.unresolved.length];
+  const result = machine.call(callee, args, site);
+  // The tool does not wait for a thread that it starts.
+  if (/\.(Thread|Timer)$/.test(call.callee.path)) {
+    const effects = observation.effects.slice(before);
+    for (const effect of effects) effect.hasTimeout = undefined;
+    const mayAct = effects.some(({ legs, unknownLegs }) => [...legs, ...unknownLegs].includes('C'));
+    if (mayAct || observation.unresolved.length > unresolvedBefore) observation.worker = site;
+  }
+  if (inChild && observation.effects.slice(before).some(({ execution }) => execution?.inProcess)) {
+    const others = observation.effects.splice(before).filter(({ execution }) => !execution?.inProcess);
+    observation.effects.push(
+      ...others,
+      placeEffect(hostExecution('runs any Python that the model writes in a child process', 'inherited'), site, {
+        trace: traceOf(machine),
+      }),
+    );
+  }
+  return given.keywords.has('target') ? DATA : result;
+}

@@ -1,0 +1,71 @@
+import type { CallModel } from '../../../rules/models/schema';
+import { valuesOf } from '../python/arguments';
+import { quoted } from '../python/quoted';
+import { computedFrom, derivedFrom, isChosen, taintOf, withTags } from '../python/taint';
+import { type Arguments, DATA, literalsOf, NONE, type Value } from '../python/values';
+import { resultOf } from './call-binding';
+import { applyEffects } from './call-effects';
+import { wait, setDeadline } from './deadlines';
+import { httpClient } from './effects/http-client';
+import { testOfExistence } from './effects/sources';
+import { describeLeak } from './failed-requests';
+import { passwordParameterIn, secretIn } from './hazards';
+import { invoke } from './invocations';
+import type { LibraryCall } from './library-call';
+import { feed } from './process-input';
+
+export function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value {
+  const { callee, observation, site } = call;
+  if (model.returns) return call.argument(model.returns) ?? DATA;
+  if (model.standsFor) return { ...resultOf(callee, args), text: call.argument(model.standsFor) };
+  if (model.safeFor.length > 0) {
+    const safe = computedFrom(...valuesOf(args));
+    // Encoding a key does not hide it.
+    const secrets = model.keepsText ? taintOf(...valuesOf(args)).filter(({ kind }) => kind === 'secret') : [];
+    // A formatter quotes its values, but not what was spliced into its template.
+    const template = call.argument('template');
+    if (template && isChosen(template)) return template;
+    const result = withTags({ ...safe, taint: [...safe.taint, ...secrets] }, model.safeFor);
+    return callee.path === 'shlex.quote' ? quoted(result, 'word', args.positional[0]?.value) : result;
+  }
+  if (callee.path === 'json.dumps') observation.serialised.push(...valuesOf(args));
+  if (callee.path === 'json.dumps' || callee.path === 'builtins.repr')
+    return quoted(derivedFrom(...valuesOf(args)), 'literal', args.positional[0]?.value);
+  if (model.keepsText) return derivedFrom(...valuesOf(args));
+  if (model.effect === 'secret')
+    return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
+  if (model.effect === 'exists') return testOfExistence(call);
+  if (model.effect === 'wait') return wait(call, model, args);
+  if (model.effect === 'client') return httpClient(call, resultOf(callee, args));
+  if (model.effect === 'feed')
+    return { ...resultOf(callee, args), taint: [...callee.taint, ...feed(call, callee, call.argument('input'))] };
+  if (model.effect === 'deadline') {
+    if (call.argument('input')) feed(call, callee, call.argument('input'));
+    return setDeadline(call);
+  }
+  if (model.effect === 'log') {
+    const secret = secretIn(...valuesOf(args)) ?? passwordParameterIn(valuesOf(args));
+    if (secret)
+      observation.hazards.push({
+        kind: 'secret-logged',
+        at: site,
+        ...describeLeak(secret, 'is written to a log', valuesOf(args)),
+      });
+    observation.logs = true;
+    observation.logSites.push(site);
+    return NONE;
+  }
+  if (model.effect === 'invoke' || model.effect === 'invoke-in-child')
+    return invoke(call, args, model.effect === 'invoke-in-child');
+  if (model.effect === 'ask') {
+    observation.prompts = true;
+    return observation.consoleAnswer ?? DATA;
+  }
+  return isHarmlessUse(model, args) ? resultOf(callee, args) : applyEffects(call, model, args);
+}
+
+function isHarmlessUse({ harmlessWith }: CallModel, { positional: [first] }: Arguments): boolean {
+  return Boolean(
+    harmlessWith && first && literalsOf(first.value)?.every((text) => harmlessWith.includes(String(text))),
+  );
+}
