@@ -7,11 +7,9 @@ import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
 import type { Site } from '../../python/values';
 import type { FunctionDef } from '../../syntax/ast';
-import type { Source } from '../../syntax/source';
-import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../../syntax/walk';
+import { contains, nodesAround } from '../../syntax/walk';
+import { isPosted, routesIn } from '../web/web-routes';
 
-const ADDS_ROUTE = /^(post|put|route|api_route|add_post|add_route|add_api_route|add_url_rule|Route)$/;
-const REGISTERS = /\b(add_(post|route|api_route|url_rule)|web\.post|Route)\(/;
 const WEBHOOK_ROUTE = /\b(web ?hooks?|hooks?|inbound|incoming|pub ?sub)\b/;
 const WEBHOOK_HANDLER =
   /^(handle|process|receive|on) .*webhook|webhook (handler|receiver|endpoint|listener)$|^webhook$/;
@@ -57,11 +55,6 @@ export function deliveriesTo(runtime: Runtime, run: FrameworkCall): Effect[] {
 }
 
 const handlersIn = oncePer(({ definitions }: Runtime): Handler[] => {
-  const routeCalls = oncePer((source: Source): SyntaxNode[] =>
-    REGISTERS.test(source.text)
-      ? descendants(source.module?.body ?? []).filter((node) => routesIn(node).length > 0)
-      : [],
-  );
   const sources = new Map(
     definitions.flatMap(({ definition, scope }) =>
       (definition.kind === 'class' ? definition.body : [definition]).map(
@@ -71,9 +64,13 @@ const handlersIn = oncePer(({ definitions }: Runtime): Handler[] => {
   );
   return [...sources].flatMap(([definition, source]) => {
     if (!source || definition.kind !== 'function') return [];
-    const registering = routeCalls(source).filter((node) => isGiven(node, definition));
+    const routes = routesIn(source).filter((route) => route.node === definition && isPosted(route));
     const text = source.text.slice(definition.start, definition.end);
-    const draft = deliveryOf(definition, [...definition.decorators, ...registering].flatMap(routesIn), text);
+    const draft = deliveryOf(
+      definition,
+      routes.map(({ address }) => address),
+      text,
+    );
     const at = { path: source.path, start: definition.body[0]?.start ?? definition.end, end: definition.end };
     return draft ? [{ at, text, effect: placeEffect(draft, { path: source.path, ...definition.nameRange }) }] : [];
   });
@@ -91,15 +88,4 @@ function deliveryOf({ name }: FunctionDef, routes: string[], text: string): Effe
   return isWebhook && !(CHAT_CHANNEL.test(`${route} ${text}`) && !/github|pull_request|issue/i.test(text))
     ? WEBHOOK
     : { ...WEBHOOK, does: 'passes in what is posted to it', legs: [], unknownLegs: ['A'] };
-}
-
-function isGiven(node: SyntaxNode, { name }: FunctionDef): boolean {
-  return node.kind === 'call' && node.args.some(({ value }) => lastName(value) === name);
-}
-
-function routesIn(node: SyntaxNode): string[] {
-  if (node.kind !== 'call' || !ADDS_ROUTE.test(lastName(node.callee) ?? '')) return [];
-  return node.args.flatMap(({ value }) =>
-    value.kind === 'literal' && typeof value.value === 'string' && value.value.startsWith('/') ? [value.value] : [],
-  );
 }

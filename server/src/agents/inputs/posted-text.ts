@@ -3,9 +3,9 @@ import type { Effect } from '../../../../rules/facts';
 import { oncePer } from '../../collections';
 import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
+import { isPosted, routesIn } from '../web/web-routes';
 import { withoutDoubt, withStoredText } from './stored-documents';
 
-const POST_ROUTE = /\.(?:post|put)\(\s*["'](\/[^"']*)|\.route\(\s*["'](\/[^"']*)[^)]{0,200}POST/;
 const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
 const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
 /** What one person writes for another to read, unlike a to-do list or a chat's history. */
@@ -16,13 +16,13 @@ const RUNS_AGENT = /\.(run(_async|_sync|_streamed|_live)?|a?invoke|a?stream)\(/;
 
 export function withPostedText(runtime: Runtime, given: Effect[]): Effect[] {
   const effects = given.map((effect) => withStoredText(runtime, withOwnDiary(runtime, effect)));
-  const isPosted = ({ kind, legs, target = '' }: Effect): boolean =>
+  const readsPosts = ({ kind, legs, target = '' }: Effect): boolean =>
     kind === 'query' &&
     legs.join() === 'B' &&
     tablesIn(target, READ_TABLE).some((table) => postedTables(runtime).has(table));
-  if (!effects.some(isPosted)) return effects;
+  if (!effects.some(readsPosts)) return effects;
   return effects.map((effect) =>
-    isPosted(effect)
+    readsPosts(effect)
       ? {
           ...effect,
           does: "reads what visitors post to the app's routes",
@@ -60,11 +60,10 @@ function tablesIn(text: string, pattern: RegExp): string[] {
 const functionsOf = oncePer(({ definitions }: Runtime) =>
   definitions.flatMap(({ definition, scope }) =>
     (definition.kind === 'class' ? definition.body : [definition]).flatMap((each) => {
-      if (each.kind !== 'function') return [];
-      const source = scope.module.source?.text ?? '';
-      const decorators = each.decorators.map(({ start, end }) => source.slice(start, end)).join('\n');
-      const text = source.slice(each.start, each.end);
-      return [{ name: each.name, route: POST_ROUTE.exec(decorators)?.slice(1).join(''), text }];
+      const { source } = scope.module;
+      if (!source || each.kind !== 'function') return [];
+      const route = routesIn(source).find((route) => route.node === each && isPosted(route))?.address;
+      return [{ name: each.name, route, text: source.text.slice(each.start, each.end) }];
     }),
   ),
 );

@@ -1,13 +1,11 @@
 // A chat page stores each reply and draws it on a later run, which the interpreter does not make. This goes by names.
 import type { Call, Expr, FunctionDef, Range, Stmt } from '../../syntax/ast';
 import { childNodes, descendants, lastName, type SyntaxNode } from '../../syntax/walk';
+import { markupKeptBy, TEXT_FIELD } from './reply-text';
 
 const HISTORY = /history|messages|conversation|^chat(_log)?$/i;
 const AGENTS_ROLE = /^(assistant|ai|bot|agent|model)$/i;
-const TEXT_FIELD = /^(content|text|message|response|reply|answer|assistant|bot|agent)$/;
 const NOT_TEXT = /role|sender|time|speaker|author|type|^(i|idx|index|_|user\w*|question|query)$/;
-/** Calls whose result holds the text of their receiver or argument as markup. */
-const KEEPS_MARKUP = /^(str|strip|replace|format|join|sub|markdown|dedent)$/;
 const MAX_CALL_DEPTH = 2;
 
 /** A variable holds a stored turn, or text from one. */
@@ -102,8 +100,7 @@ function kindOf(node: Expr | undefined, held: Held): 'turn' | 'text' | undefined
     if (part.kind !== 'call') continue;
     const [{ callee }, first] = [part, keyOf(part.args[0]?.value)];
     if (callee.kind === 'attribute' && callee.name === 'get' && isField(callee.object, first)) return 'text';
-    if (KEEPS_MARKUP.test(lastName(callee) ?? '') && !/[<>]/.test(String(first)))
-      pending.push(...part.args.map(({ value }) => value), ...(callee.kind === 'attribute' ? [callee.object] : []));
+    pending.push(...markupKeptBy(part));
   }
   return undefined;
 }

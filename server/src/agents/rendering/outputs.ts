@@ -1,12 +1,11 @@
 // A page whose handler returns a reply to an HTML component. The library makes that call, so this goes by names.
 import type { Call, Expr, FunctionDef, Range, Stmt } from '../../syntax/ast';
 import { childNodes, descendants, lastName } from '../../syntax/walk';
+import { markupKeptBy, TEXT_FIELD } from './reply-text';
 
 const REGISTERS = /^(click|submit|change|then|success|load|Interface)$/;
 const RUNS = /^(a?invoke|a?stream|run(_sync|_async|_streamed)?)$/;
 const RUNNER = /agent|runner|graph|executor|workflow|chain|llm/i;
-const TEXT_FIELD = /^(final_output|content|text|parts|output|messages|response|answer|reply|report)$/;
-const KEEPS_MARKUP = /^(str|strip|format|join|markdown|dedent)$/;
 const MAX_CALL_DEPTH = 2;
 
 /** The components that are given a reply. */
@@ -95,13 +94,9 @@ function carriedBy(node: Expr): Expr[] {
         ? []
         : [node.object];
     case 'call': {
-      const { callee, args } = node;
-      const [name = '', first] = [lastName(callee), args[0]?.value];
-      const receiver = callee.kind === 'attribute' ? [callee.object] : [];
-      const key = first?.kind === 'literal' ? String(first.value) : '';
-      if (name === 'get') return TEXT_FIELD.test(key) ? receiver : [];
-      if (name === 'replace') return key === '<' ? [] : receiver;
-      return KEEPS_MARKUP.test(name) ? [...receiver, ...args.map(({ value }) => value)] : [];
+      const [{ callee }, key] = [node, node.args[0]?.value];
+      if (callee.kind !== 'attribute' || callee.name !== 'get') return markupKeptBy(node);
+      return key?.kind === 'literal' && TEXT_FIELD.test(String(key.value)) ? [callee.object] : [];
     }
     default:
       return [];

@@ -1,12 +1,12 @@
 // A request field whose default becomes everyone's id, because the app's own client never sends it.
 import type { Hazard } from '../../../../rules/facts';
-import { oncePer } from '../../collections';
 import type { Expr, FunctionDef, Range } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { SENDS } from './page-ids';
+import { isPosted, routesIn, type WebRoute } from './web-routes';
 
-const HAS_ROUTE = /^[ \t]*@\w+\.(post|route)\(/m;
+const PLAIN_ADDRESS = /^(\/[\w-]+)+\/?$/;
 const POSTS = /\b(requests|httpx|client|session)\.(post|stream)\(/;
 /** Each id, with the sign that the app keeps something under it. */
 const KEPT_BY = new Map([
@@ -15,36 +15,21 @@ const KEPT_BY = new Map([
   ['user_id', /\bnew_message ?=/],
 ]);
 
-interface Route {
-  path: string;
-  address: string;
-  handler: FunctionDef;
-}
-
 interface Default {
   field: string;
   at: Hazard['at'];
 }
 
-const routesIn = oncePer((source: Source): Route[] => {
-  const { path, text } = source;
-  if (!path.endsWith('.py') || !HAS_ROUTE.test(text) || !/(thread|session|user)_id/.test(text)) return [];
-  return descendants(source.module?.body ?? []).flatMap((handler) =>
-    handler.kind === 'function'
-      ? handler.decorators.flatMap((each) => {
-          const isRoute = each.kind === 'call' && /^(post|route)$/.test(lastName(each.callee) ?? '');
-          const address = isRoute ? textOf(each.args[0]?.value) : undefined;
-          return address && /^(\/[\w-]+)+\/?$/.test(address) ? [{ path, address, handler }] : [];
-        })
-      : [],
-  );
-});
-
 export function idsLeftAtDefault(pages: Source[], code: Source[]): Hazard[] {
-  return code.flatMap(routesIn).flatMap((route) => {
+  const routes = code
+    .filter(({ text }) => /(thread|session|user)_id/.test(text))
+    .flatMap(routesIn)
+    .filter((route) => isPosted(route) && PLAIN_ADDRESS.test(route.address));
+  return routes.flatMap((route) => {
     const names = new RegExp(`${route.address}["'\`]`);
     const clients = pages.filter(
-      ({ path, text }) => path !== route.path && names.test(text) && (path.endsWith('.py') ? POSTS : SENDS).test(text),
+      ({ path, text }) =>
+        path !== route.source.path && names.test(text) && (path.endsWith('.py') ? POSTS : SENDS).test(text),
     );
     if (clients.length === 0) return [];
     // A script may be handed its request's body by another.
@@ -52,7 +37,7 @@ export function idsLeftAtDefault(pages: Source[], code: Source[]): Hazard[] {
     const isSent = (field: string): boolean =>
       senders.some(({ text }) => new RegExp(field.replaceAll('_', '_?'), 'i').test(text));
     return [...KEPT_BY].flatMap(([id, sign]): Hazard[] => {
-      const found = valuesGivenAs(id, route.handler).flatMap((value) => defaultOf(value, route, code) ?? [])[0];
+      const found = valuesGivenAs(id, route.node).flatMap((value) => defaultOf(value, route, code) ?? [])[0];
       if (!found || isSent(found.field) || !code.some(({ text }) => sign.test(text))) return [];
       // Sessions of one name are apart if their users are.
       if (id === 'session_id' && isSent('user_id')) return [];
@@ -77,7 +62,7 @@ function valuesGivenAs(id: string, { body }: FunctionDef): Expr[] {
   });
 }
 
-function defaultOf(given: Expr, { path, handler }: Route, code: Source[]): Default | undefined {
+function defaultOf(given: Expr, { source: { path }, node: handler }: WebRoute, code: Source[]): Default | undefined {
   const assigned = given.kind === 'name' ? assignedTo(given.id, descendants(handler.body)) : [given];
   const [value] = assigned;
   if (assigned.length > 1) return undefined;

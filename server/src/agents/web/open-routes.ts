@@ -3,16 +3,8 @@ import type { Note } from '../../../../rules/facts';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { AUTHENTICATES } from './authentication';
-import {
-  CallsByName,
-  codeAt,
-  type Definition,
-  definitionsIn,
-  isRouteDecorator,
-  routesIn,
-  RUNS_AGENT,
-  type WebRoute,
-} from './web-routes';
+import { CallsByName, RUNS_AGENT } from './calls-by-name';
+import { codeAt, type Definition, definitionsIn, isRouteDecorator, routesIn, type WebRoute } from './web-routes';
 
 /** Wider than the signs of authentication, since any doubt about a route leaves it unreported. */
 const MAY_CHECK =
@@ -98,7 +90,7 @@ function mayBeCoveredWithOthers(route: WebRoute, files: Source[]): boolean {
     !files.some((file) => file.text.includes(`${name}.include_router(`));
   return files.some((source) => {
     const apart = [
-      ...routesIn(source).flatMap(({ node, decorator }) => (node === route.node ? [] : [decorator])),
+      ...routesIn(source).flatMap(({ node, registration }) => (node === route.node ? [] : [registration])),
       ...definitionsIn(source)
         .filter(isOtherRouter)
         .map(({ node }) => node),
@@ -109,7 +101,7 @@ function mayBeCoveredWithOthers(route: WebRoute, files: Source[]): boolean {
   });
 }
 
-function ownerOf({ decorator: { callee } }: WebRoute): string | undefined {
+function ownerOf({ registration: { callee } }: WebRoute): string | undefined {
   return callee.kind === 'attribute' ? lastName(callee.object) : undefined;
 }
 

@@ -4,26 +4,21 @@ import { oncePer } from '../../collections';
 import type { Call, Expr, FunctionDef, Stmt } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
-import { SERVES } from './serving';
+import { handlersIn } from './web-routes';
 
-const HAS_ROUTE = /^@\w+\.(post|route|api_route|websocket|on_message)\b/m;
-const ROUTE = /^(post|route|api_route|websocket|on_message)$/;
-const REGISTERS = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 const RUN = /^(a?invoke|a?stream(_events)?|run(_sync|_streamed)?)$/;
 const HISTORY = /history|messages|conversation|chat|memory|session|state/i;
 const HISTORY_FILE = /(history|messages|conversation|chat|memory)\w{0,40}\.(json|pkl|pickle)\b/i;
 const ONE_EACH = 'Keep a history for each authenticated caller';
 
 export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
-  const body =
-    source.path.endsWith('.py') && (HAS_ROUTE.test(source.text) || SERVES.test(source.text))
-      ? (source.module?.body ?? [])
-      : [];
+  if (handlersIn(source).length === 0) return [];
+  const body = source.module?.body ?? [];
   const stores = body
     .filter((each) => each.kind === 'assign' && (each.value?.kind === 'collection' || each.value?.kind === 'dict'))
     .flatMap(namesSetBy)
     .filter((name) => HISTORY.test(name));
-  const inVariables = (stores.length > 0 ? handlersIn(body) : []).flatMap((route) =>
+  const inVariables = (stores.length > 0 ? servingIn(source) : []).flatMap((route) =>
     stores.flatMap((name): Hazard[] => {
       const run = runGiven(name, route);
       if (!run) return [];
@@ -32,11 +27,12 @@ export const sharedHistoriesIn = oncePer((source: Source): Hazard[] => {
       return [{ kind: 'constant-user', at, subject: name, message, advice: ONE_EACH }];
     }),
   );
-  return [...inVariables, ...(HISTORY_FILE.test(source.text) ? sharedFilesIn(source.path, body) : [])];
+  return [...inVariables, ...(HISTORY_FILE.test(source.text) ? sharedFilesIn(source) : [])];
 });
 
 /** A handler loads one fixed file of turns, gives what it holds to a run, and saves it again. */
-function sharedFilesIn(path: string, body: Stmt[]): Hazard[] {
+function sharedFilesIn(source: Source): Hazard[] {
+  const [{ path }, body] = [source, source.module?.body ?? []];
   const functions = body.filter((each) => each.kind === 'function');
   const fileNamedBy = (node: Expr | undefined): Expr | undefined => {
     const set = node?.kind === 'name' ? descendants(body).filter((each) => namesSetBy(each).includes(node.id)) : [];
@@ -54,7 +50,7 @@ function sharedFilesIn(path: string, body: Stmt[]): Hazard[] {
     functions.filter(
       (each) => callsIn(route.body).some(({ callee }) => lastName(callee) === each.name) && fileUsedBy(each, verb),
     );
-  return handlersIn(body)
+  return servingIn(source)
     .flatMap((route): Hazard[] => {
       const [loader] = usersIn(route, 'load');
       const file = loader && fileUsedBy(loader, 'load');
@@ -101,21 +97,14 @@ function callsIn(statements: Stmt[]): Call[] {
   return descendants(statements).filter((node) => node.kind === 'call');
 }
 
-/** Routes, functions that are registered with a chat library, and the module's functions that these call. */
-function handlersIn(body: Stmt[]): FunctionDef[] {
-  const functions = body.filter((each) => each.kind === 'function');
-  const registered = callsIn(body)
-    .filter(({ callee }) => REGISTERS.test(lastName(callee) ?? ''))
-    .flatMap(({ args }) => args.map(({ value }) => lastName(value)));
-  const handlers = functions.filter((each) => isRoute(each) || registered.includes(each.name));
+/** Handlers, and the module's functions that these call. */
+function servingIn(source: Source): FunctionDef[] {
+  const handlers = handlersIn(source);
   const called = handlers
     .flatMap((each) => callsIn(each.body))
     .map(({ callee }) => callee.kind === 'name' && callee.id);
-  return functions.filter((each) => handlers.includes(each) || called.includes(each.name));
-}
-
-function isRoute({ decorators }: FunctionDef): boolean {
-  return decorators.some((each) => ROUTE.test(lastName(each.kind === 'call' ? each.callee : each) ?? ''));
+  const functions = source.module?.body.filter((each) => each.kind === 'function') ?? [];
+  return [...new Set([...handlers, ...functions.filter(({ name }) => called.includes(name))])];
 }
 
 function namesSetBy(node: SyntaxNode): string[] {

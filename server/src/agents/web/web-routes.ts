@@ -1,7 +1,7 @@
-// A web app's routes, and the project's functions that each one leads to. Calls are matched by name.
-import { groupBy, oncePer } from '../../collections';
+// The one finder of a web app's routes and chat handlers. It reads a file's syntax, so it also sees code that never ran.
+import { oncePer } from '../../collections';
 import { ROUTE } from '../../flow/runtime';
-import type { Call, FunctionDef, Range } from '../../syntax/ast';
+import type { Call, Expr, FunctionDef, Range } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 
@@ -15,14 +15,20 @@ export interface Definition {
 
 export interface WebRoute extends Definition {
   node: FunctionDef;
+  /** Without the prefix of its router. Empty if it is not written out. */
   address: string;
-  decorator: Call;
+  /** In lower case, or `websocket`. */
+  methods: string[];
+  /** The decorator, or the call that is given the handler. */
+  registration: Call;
 }
 
-/** Libraries have methods of these names too, so a call says nothing about the project's own. */
-const COMMON_METHOD = /^(get|post|put|set|add|update|delete|close|read|write|append|json|text|__\w+__)$/;
-export const RUNS_AGENT =
-  /\bRunner\.run(_sync|_streamed)?\(|runner\.run(_async|_live)?\(|(agent|graph|executor|workflow|supervisor|swarm)\w*(\(\))?\.(a?invoke|a?stream(_events)?|(async_)?stream_query)\(/i;
+const HAS_DECORATED_ROUTE = /^[ \t]*@[\w.]+\.(get|post|put|patch|route|api_route|websocket)\(/m;
+const HAS_ADDED_ROUTE =
+  /\b(add_(get|post|put|(api_)?(websocket_)?route|url_rule)|web\.(get|post|put)|(WebSocket)?Route)\(/;
+const ADDS_ROUTE = /^((add_)?(get|post|put)|add_(api_)?(websocket_)?route|add_url_rule|(WebSocket)?Route)$/;
+const HAS_CHAT_HANDLER = /\.(on_message\b|submit\(|click\()|\b((Chat)?Interface|MessageHandler)\(/;
+const ADDS_CHAT_HANDLER = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 
 export function isRouteDecorator(node: SyntaxNode): node is Call {
   return node.kind === 'call' && node.callee.kind === 'attribute' && ROUTE.test(node.callee.name);
@@ -48,60 +54,66 @@ export const definitionsIn = oncePer((source: Source): Definition[] => {
   return [...variables, ...named];
 });
 
-/** The names that a file's `from` imports change, each with the original. */
-const aliasesIn = oncePer(
-  ({ module }: Source) =>
-    new Map(
-      descendants(module?.body ?? [])
-        .flatMap((node) => (node.kind === 'from-import' ? node.names : []))
-        .flatMap(({ name, alias }) => (alias ? [[alias, name] as const] : [])),
-    ),
-);
-
-export function routesIn(source: Source): WebRoute[] {
-  return (/^[ \t]*@\w+\./m.test(source.text) ? definitionsIn(source) : []).flatMap(({ node, ...rest }) =>
+export const routesIn = oncePer((source: Source): WebRoute[] => {
+  const hasAdded = HAS_ADDED_ROUTE.test(source.text);
+  if (!hasAdded && !HAS_DECORATED_ROUTE.test(source.text)) return [];
+  const adding = hasAdded ? callsNamed(ADDS_ROUTE, source).filter(addressIn) : [];
+  return definitionsIn(source).flatMap(({ node, ...rest }) =>
     node.kind === 'function'
-      ? node.decorators.filter(isRouteDecorator).flatMap((decorator) => {
-          const address = decorator.args[0]?.value;
-          return address?.kind === 'literal' ? [{ ...rest, node, decorator, address: String(address.value) }] : [];
-        })
+      ? [...node.decorators.filter(isRouteDecorator), ...adding.filter((call) => isGiven(call, node))].map(
+          (registration) => ({
+            ...rest,
+            node,
+            registration,
+            address: addressIn(registration) ?? '',
+            methods: methodsOf(registration),
+          }),
+        )
       : [],
   );
+});
+
+/** Whether a caller sends it a body. */
+export function isPosted({ methods }: WebRoute): boolean {
+  return methods.includes('post') || methods.includes('put');
 }
 
-export class CallsByName {
-  private readonly byName: Map<string, Definition[]>;
+/** The functions that a server or a chat library calls with what a visitor sent. */
+export const handlersIn = oncePer((source: Source): FunctionDef[] => {
+  const routed = routesIn(source).map(({ node }) => node);
+  if (!HAS_CHAT_HANDLER.test(source.text)) return [...new Set(routed)];
+  const adding = callsNamed(ADDS_CHAT_HANDLER, source);
+  const isHandler = (node: FunctionDef): boolean =>
+    routed.includes(node) ||
+    adding.some((call) => isGiven(call, node)) ||
+    node.decorators.some((each) => lastName(each.kind === 'call' ? each.callee : each) === 'on_message');
+  return definitionsIn(source).flatMap(({ node }) => (node.kind === 'function' && isHandler(node) ? [node] : []));
+});
 
-  constructor(sources: Source[]) {
-    const isCallee = ({ node }: Definition): boolean =>
-      node.kind !== 'function' || !node.decorators.some(isRouteDecorator);
-    this.byName = groupBy(sources.flatMap(definitionsIn).filter(isCallee), ({ name }) => name);
-  }
+function callsNamed(name: RegExp, { path, module }: Source): Call[] {
+  return descendants(path.endsWith('.py') ? (module?.body ?? []) : [])
+    .filter((node) => node.kind === 'call')
+    .filter(({ callee }) => name.test(lastName(callee) ?? ''));
+}
 
-  /** A file's own definition hides those of other files. */
-  named(name: string, from: Source): Definition[] {
-    const all = this.byName.get(aliasesIn(from).get(name) ?? name) ?? [];
-    const own = aliasesIn(from).has(name) ? [] : all.filter(({ source }) => source === from);
-    return own.length > 0 ? own : all;
-  }
+function isGiven({ args }: Call, { name }: FunctionDef): boolean {
+  return args.some(({ value }) => lastName(value) === name);
+}
 
-  /** `start`, and the definitions that `follows` accepts within that many mentions of it. */
-  reach(start: Definition, steps: number, follows: (next: Definition) => boolean = () => true): Definition[] {
-    const found = new Set([start]);
-    for (let [step, latest] = [0, [start]]; step < steps; step++) {
-      latest = [...new Set(latest.flatMap((each) => this.mentionedBy(each)))].filter(
-        (each) => !found.has(each) && follows(each),
-      );
-      for (const each of latest) found.add(each);
-    }
-    return [...found];
-  }
+function stringsIn(nodes: Expr[]): string[] {
+  return nodes.flatMap((node) => (node.kind === 'literal' && typeof node.value === 'string' ? [node.value] : []));
+}
 
-  private mentionedBy({ source, node }: Definition): Definition[] {
-    const annotations = node.kind === 'function' ? node.parameters.flatMap(({ annotation }) => annotation ?? []) : [];
-    return descendants([node, ...annotations]).flatMap((each) => {
-      const name = lastName(each);
-      return name && !(each.kind === 'attribute' && COMMON_METHOD.test(name)) ? this.named(name, source) : [];
-    });
-  }
+function addressIn({ args }: Call): string | undefined {
+  return stringsIn(args.map(({ value }) => value)).find((text) => text.startsWith('/'));
+}
+
+function methodsOf({ callee, args }: Call): string[] {
+  const named = /get|post|put|patch|websocket/.exec(lastName(callee)?.toLowerCase() ?? '');
+  if (named) return [named[0]];
+  const listed = stringsIn(args.flatMap(({ value }) => (value.kind === 'collection' ? value.items : [value])))
+    .map((text) => text.toLowerCase())
+    .filter((text) => /^(get|post|put|patch|delete)$/.test(text));
+  // A list that is kept elsewhere is there to allow more than the default.
+  return listed.length > 0 ? listed : [args.some(({ name }) => name === 'methods') ? 'post' : 'get'];
 }

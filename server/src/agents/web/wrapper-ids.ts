@@ -3,7 +3,8 @@ import type { Hazard } from '../../../../rules/facts';
 import type { Call } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName } from '../../syntax/walk';
-import { type Definition, definitionsIn, routesIn, RUNS_AGENT, type WebRoute } from './web-routes';
+import { RUNS_AGENT } from './calls-by-name';
+import { type Definition, definitionsIn, routesIn, type WebRoute } from './web-routes';
 
 const HAS_DEFAULT_ID = /\b(thread|session|conversation|chat)_id(: ?str)? ?= ?["'][\w-]+["']\s*[,)]/;
 const ID = /^(thread|session|conversation|chat)_id$/;
