@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { BASELINE_NAME, type BaselineEntry } from '../../../protocol/baseline';
 import { groupBy, oncePer } from '../collections';
-import type { Finding } from '../findings/findings';
+import { type Finding, partsOf } from '../findings/findings';
 import type { Results } from '../findings/results';
 import { ancestorsOf } from '../syntax/folders';
 import type { Source } from '../syntax/source';
@@ -40,13 +40,14 @@ export class Baselines {
   /** Without `given`, each finding goes by the nearest merlon-baseline.json above its file. */
   apply(results: Results, given?: string): BaselineOutcome {
     const outcome: BaselineOutcome = { paths: [], hidden: new Set(), stale: [], problems: [] };
+    const accepted = new Set<Finding>();
     const nearest = this.finder();
     const { oneFilePerFolder, nearestByFile } = searchFor(this.workspace.codeFiles());
     const baselineOf = (file: string): string | undefined => {
       if (!given && !nearestByFile.has(file)) nearestByFile.set(file, nearest(posix.dirname(file)));
       return given ?? nearestByFile.get(file);
     };
-    const groups = groupBy(results.findings, ({ at }) => baselineOf(at.path));
+    const groups = groupBy(results.findings.flatMap(partsOf), ({ at }) => baselineOf(at.path));
     const inUse = [
       ...this.scope.map((path) => given ?? nearest(path)),
       ...oneFilePerFolder.filter((file) => this.isInScope(file)).map(baselineOf),
@@ -59,12 +60,14 @@ export class Baselines {
       }
       const { hidden, unused } = match(baseline, groups.get(path) ?? [], this.workspace.files);
       outcome.paths.push(path);
-      for (const finding of hidden) outcome.hidden.add(finding);
+      for (const part of hidden) accepted.add(part);
       for (const entry of unused) {
         const file = posix.join(baseline.base, entry.path);
         if (this.wasReviewed(file, results)) outcome.stale.push({ baseline: path, file, entry });
       }
     }
+    for (const finding of results.findings)
+      if (partsOf(finding).every((part) => accepted.has(part))) outcome.hidden.add(finding);
     return outcome;
   }
 
@@ -75,7 +78,7 @@ export class Baselines {
     if ('problem' in old) return old.problem;
     const kept = old.entries.filter((entry) => !this.wasReviewed(posix.join(old.base, entry.path), results));
     const keptKeys = new Set(kept.map(keyOf));
-    const fresh = entriesFor(findings, old.base, files).filter((entry) => !keptKeys.has(keyOf(entry)));
+    const fresh = entriesFor(findings.flatMap(partsOf), old.base, files).filter((entry) => !keptKeys.has(keyOf(entry)));
     const text = baselineText([...kept, ...fresh]);
     if (sizeProblem(text)) return 'it would be too large to read back, so give each project its own';
     const expected = files.read(path)?.text;

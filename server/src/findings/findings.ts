@@ -30,6 +30,8 @@ export interface Finding {
   /** Each app that has this problem, with the tool as that app sees it. */
   occurrences: { app: App; tool?: Tool }[];
   fixes: FixId[];
+  /** One for each place that needs its own edit, where there are several. */
+  parts?: Finding[];
 }
 
 export interface RuleRun {
@@ -111,6 +113,10 @@ export function compareSpans(a: Span, b: Span): number {
 
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
+}
+
+export function partsOf(finding: Finding): Finding[] {
+  return finding.parts ?? [finding];
 }
 
 export function agentsOf({ occurrences }: Finding): string[] {

@@ -2,10 +2,25 @@ import { SEVERITIES } from '../../../rules/api';
 import { groupBy, oncePer } from '../collections';
 import type { Sources } from '../syntax/source';
 import { compareSpans, compareText, type Finding, firstLineOf } from './findings';
-import { toldApartByAgent } from './registrations';
 
-/** By the first of those merged. A finding that an edit did not touch stays the same object, and is not sent again. */
-const merges = new WeakMap<Finding, { parts: Finding[]; merged: Finding }>();
+type Parts = [Finding, ...Finding[]];
+
+/** A finding whose parts an edit did not touch stays the same object, and is not sent again. */
+export function oncePerGroup<Rest extends unknown[]>(
+  join: (parts: Parts, ...rest: Rest) => Finding,
+): (parts: Parts, ...rest: Rest) => Finding {
+  const byFirstPart = new WeakMap<Finding, { parts: Parts; joined: Finding }>();
+  return (parts, ...rest) => {
+    const known = byFirstPart.get(parts[0]);
+    if (known?.parts.length === parts.length && known.parts.every((part, index) => part === parts[index]))
+      return known.joined;
+    const joined = join(parts, ...rest);
+    byFirstPart.set(parts[0], { parts, joined });
+    return joined;
+  };
+}
+
+const merged = oncePerGroup(merge);
 
 const causeOf = oncePer(({ rule, at, subject, occurrences }: Finding) => {
   const tool = occurrences[0]?.tool;
@@ -33,20 +48,12 @@ export function mergeFindings(findings: Finding[], sources: Sources): Finding[] 
   const launches = groupBy(findings.filter(packageOf), packageOf);
   const firstLike = (finding: Finding): Finding =>
     (launches.get(packageOf(finding)) ?? alike.get(statementOf(finding)))?.[0] ?? finding;
-  const distinct = [...groupBy(findings, (finding) => causeOf(firstLike(finding))).values()]
-    .map((parts) => {
-      const known = merges.get(parts[0]);
-      if (known?.parts.length === parts.length && known.parts.every((part, index) => part === parts[index]))
-        return known.merged;
-      const merged = merge(parts, sources);
-      merges.set(parts[0], { parts, merged });
-      return merged;
-    })
+  return [...groupBy(findings, (finding) => causeOf(firstLike(finding))).values()]
+    .map((parts) => merged(parts, sources))
     .sort(compareFindings);
-  return toldApartByAgent(distinct);
 }
 
-function merge(parts: [Finding, ...Finding[]], sources: Sources): Finding {
+function merge(parts: Parts, sources: Sources): Finding {
   const [worst = parts[0], ...others] = parts.toSorted((a, b) => rankOf(a) - rankOf(b));
   const related = [...worst.related, ...others.flatMap((other) => other.related.slice(0, 2))];
   const keys = related.map(({ message, at }) => `${at.path}\n${at.start}\n${message}`);

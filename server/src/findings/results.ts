@@ -7,11 +7,9 @@ import type { Source, Sources } from '../syntax/source';
 import { type Configs, isExcluded } from '../workspace/config';
 import type { UnitResult } from '../workspace/workspace';
 import { checkApp, checkFrameworkClass, checkHazard, compareSpans, compareText, type Finding } from './findings';
-import { withoutRepeatsOnServers } from './hosted-servers';
 import { compareFindings, mergeFindings } from './merge';
+import { withOneFindingPerTool, withoutRepeatsAcrossApps } from './repeats';
 import { applySuppressions, checkDirective, type Suppression } from './suppression';
-import { withoutRepeatsOnTrials } from './trial-runs';
-import { withoutRepeatsOnUnrunAgents } from './unrun-agents';
 
 export interface Coverage {
   files: number;
@@ -75,7 +73,7 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
   };
   const { kept, suppressed } = applySuppressions(
     mergeFindings(
-      runs.flatMap(({ findings }) => findings),
+      runs.flatMap((run) => run.findings),
       sources,
     ),
     directivesFor,
@@ -109,20 +107,19 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
       : [],
   );
   const failures = [...units, ...runs, ...housekeeping].flatMap((each) => each.failures);
+  const findings = [
+    ...withoutRepeatsAcrossApps(kept.filter(concernsScope), apps, sources),
+    ...mergeFindings(
+      housekeeping.flatMap((run) => run.findings),
+      sources,
+    ),
+  ]
+    .map(configuredBy(scope.configs))
+    .filter((finding) => finding !== undefined)
+    .sort(compareFindings);
   return {
     apps,
-    findings: [
-      ...withoutRepeatsOnUnrunAgents(
-        withoutRepeatsOnTrials(withoutRepeatsOnServers(kept.filter(concernsScope), apps), sources),
-      ),
-      ...mergeFindings(
-        housekeeping.flatMap(({ findings }) => findings),
-        sources,
-      ),
-    ]
-      .map(configuredBy(scope.configs))
-      .filter((finding) => finding !== undefined)
-      .sort(compareFindings),
+    findings: withOneFindingPerTool(findings),
     configProblems: [...scope.configs.problems.values()],
     suppressed,
     failures,

@@ -1,6 +1,6 @@
 // Applies fixes one after another to text in memory. The editor and the command line share it.
 import { type App, type FixId } from '../../../rules/api';
-import type { Finding } from '../findings/findings';
+import { type Finding, partsOf } from '../findings/findings';
 import type { Results } from '../findings/results';
 import type { Reviewer } from '../review';
 import type { AppCard } from '../score/application';
@@ -112,7 +112,8 @@ export class Hardening {
     const { apps, findings } = this.resultsOf(view);
     const app = apps.find((each) => each.entry.id === entry.id);
     if (!app) return undefined;
-    const candidates = [...view.fingerprints(findings.filter((each) => each.fixes.includes(id)))].filter(
+    const fixable = findings.filter((each) => each.fixes.includes(id)).flatMap(partsOf);
+    const candidates = [...view.fingerprints(fixable)].filter(
       ([finding, key]) =>
         key === (this.selection.fingerprint ?? key) &&
         finding.occurrences.some((each) => each.app === app && this.isSelected(app, each.tool)),

@@ -1,12 +1,18 @@
-import type { Finding } from '../findings/findings';
+import { type Finding, partsOf } from '../findings/findings';
 import type { Sources } from '../syntax/source';
 import { isStatement, nodesAround } from '../syntax/walk';
-import { Obstacle, type Plan } from './plan';
+import { type Edit, Obstacle, type Plan } from './plan';
 
 export const SUPPRESS_TITLE = 'Suppress with a reason';
 export const REASON_PLACEHOLDER = 'TODO: say why this is acceptable';
 
-export function planSuppression({ at, rule }: Finding, sources: Sources): Plan {
+export function planSuppression(finding: Finding, sources: Sources): Plan {
+  const comments = partsOf(finding).map((part) => commentAbove(part, sources));
+  const onePerLine = new Map(comments.map((edit) => [`${edit.path}:${edit.start}`, edit]));
+  return { edits: [...onePerLine.values()], newFiles: [], notes: [] };
+}
+
+function commentAbove({ at, rule }: Finding, sources: Sources): Edit {
   const source = sources.read(at.path);
   if (!source) throw new Obstacle('the file could not be read');
   const { text, lines } = source;
@@ -21,5 +27,5 @@ export function planSuppression({ at, rule }: Finding, sources: Sources): Plan {
     start = lines.lineStart(around.findLast(isStatement)?.start ?? start - 1);
   }
   const comment = `${lines.indentAt(start)}# merlon: ignore[${rule.id}] ${REASON_PLACEHOLDER}${/\r\n?|\n/.exec(text)?.[0] ?? '\n'}`;
-  return { edits: [{ path: at.path, start, end: start, text: comment }], newFiles: [], notes: [] };
+  return { path: at.path, start, end: start, text: comment };
 }

@@ -1,7 +1,7 @@
 // Whether the analysis of the edited text shows that a fix must not be made.
 import { posix } from 'node:path';
 import { type App, LOCAL_FIX_IDS } from '../../../rules/api';
-import type { Finding } from '../findings/findings';
+import { type Finding, partsOf } from '../findings/findings';
 import type { Reviewer } from '../review';
 import { staysInside } from '../workspace/disk';
 import { type Plan, textsAfter } from './plan';
@@ -30,6 +30,7 @@ export function objectionTo(
   if (broken) return `the edit would not parse in ${posix.basename(broken)}`;
 
   const after = preview.review();
+  const left = after.findings.flatMap(partsOf);
   const isLocal = (LOCAL_FIX_IDS as readonly string[]).includes(id);
   for (const { app, tool } of occurrences) {
     const edited = after.apps.find(({ entry }) => entry.id === app.entry.id);
@@ -42,8 +43,8 @@ export function objectionTo(
     if (isLocal && preview.score(edited).total < reviewer.score(app).total) return 'the score would fall';
     if (!finding || plan.leaves === 'open-path') continue;
     const remains = isLocal
-      ? remainsInPlace(finding, plan, after.findings)
-      : remainsForTool(finding, { app, tool }, edited, after.findings);
+      ? remainsInPlace(finding, plan, left)
+      : remainsForTool(finding, { app, tool }, edited, left);
     if (remains) return 'the finding would remain after the edit';
   }
   return undefined;

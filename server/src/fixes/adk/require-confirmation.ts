@@ -1,5 +1,7 @@
 import type { Tool } from '../../../../rules/facts';
 import { quotedNames } from '../../../../rules/wording';
+import { groupBy } from '../../collections';
+import { compareSpans } from '../../findings/findings';
 import { lastName } from '../../syntax/walk';
 import { type Fix, Obstacle } from '../plan';
 import { type PythonFile, PythonFiles } from '../python-file';
@@ -17,19 +19,21 @@ export const requireConfirmation: Fix = {
     const tool = targets[0]?.tool;
     if (!tool) throw new Obstacle('the finding is not about one tool');
     const apps = targets.map(({ app }) => app);
-    const { path, start } = tool.wrapper ?? tool.registration;
-    // Every tool made by this one expression gets the flag, in every place where it is used.
-    const affected = apps
-      .flatMap(({ tools }) => tools)
-      .filter(
-        (other) =>
-          (other.wrapper ?? other.registration).path === path && (other.wrapper ?? other.registration).start === start,
-      );
+    const lists = groupBy(
+      targets.flatMap((target) => (target.tool && isSameTool(target.tool, tool) ? target.tool : [])),
+      placeOf,
+    );
+    // Every tool made by one of these expressions gets the flag, in every place where it is used.
+    const affected = apps.flatMap(({ tools }) => tools).filter((other) => lists.has(placeOf(other)));
     for (const { approvalSwitch } of affected)
       if ('obstacle' in approvalSwitch) throw new Obstacle(approvalSwitch.obstacle);
     for (const app of apps) checkNotLive(app, sources);
-    if (tool.wrapper) setFlag(files.get(path), tool);
-    else wrap(files.get(path), tool, affected);
+    for (const [place, [listed]] of lists) {
+      const file = files.get((listed.wrapper ?? listed.registration).path);
+      const neighbours = affected.filter((other) => placeOf(other) === place);
+      if (listed.wrapper) setFlag(file, listed);
+      else wrap(file, listed, neighbours);
+    }
 
     const { notes, needsApprovalLoop } = approvalNotes(apps, false);
     const others = affected.filter(({ name }) => name !== tool.name);
@@ -41,6 +45,15 @@ export const requireConfirmation: Fix = {
     };
   },
 };
+
+function placeOf({ wrapper, registration }: Tool): string {
+  const { path, start } = wrapper ?? registration;
+  return `${path}:${start}`;
+}
+
+function isSameTool(a: Tool, b: Tool): boolean {
+  return a.name === b.name && compareSpans(a.definition, b.definition) === 0;
+}
 
 function setFlag(file: PythonFile, { wrapper, registration }: Tool): void {
   const call = file.callAt(wrapper ?? registration);

@@ -1,5 +1,5 @@
 // An agent that nothing imports is analysed by itself, where it seems to be started from elsewhere.
-import { type Finding, isShownByDefault } from './findings';
+import { type Finding, isShownByDefault } from '../findings';
 
 /** Leaves out such an agent's finding on default tracing, where a run in its folder or above has the same one. */
 export function withoutRepeatsOnUnrunAgents(findings: Finding[]): Finding[] {

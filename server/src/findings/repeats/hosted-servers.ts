@@ -1,8 +1,8 @@
 // A tool server's findings about approval are said of any host. Where the host is an agent in the workspace, it is judged itself.
-import { type App, type Effect, LEGS, type Tool } from '../../../rules/facts';
-import { asksAPerson } from '../../../rules/queries';
-import { oncePer } from '../collections';
-import { asNote, compareSpans, type Finding, isShownByDefault } from './findings';
+import { type App, type Effect, LEGS, type Tool } from '../../../../rules/facts';
+import { asksAPerson } from '../../../../rules/queries';
+import { oncePer } from '../../collections';
+import { asNote, compareSpans, type Finding, isShownByDefault } from '../findings';
 
 /** Turns a server's finding into a note where an agent that uses the server has the same finding, or asks first. */
 export function withoutRepeatsOnServers(findings: Finding[], apps: App[]): Finding[] {

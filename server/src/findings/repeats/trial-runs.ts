@@ -1,10 +1,10 @@
 // A module may try out its own agent under `if __name__ == "__main__":`, though the app uses it only as a delegate.
-import type { Agent, App, Launch } from '../../../rules/facts';
-import { closure, groupBy } from '../collections';
-import type { Stmt } from '../syntax/ast';
-import type { Sources } from '../syntax/source';
-import { descendants, lastName } from '../syntax/walk';
-import { asNote, type Finding, isShownByDefault } from './findings';
+import type { Agent, App, Launch } from '../../../../rules/facts';
+import { closure, groupBy } from '../../collections';
+import type { Stmt } from '../../syntax/ast';
+import type { Sources } from '../../syntax/source';
+import { descendants, lastName } from '../../syntax/walk';
+import { asNote, type Finding, isShownByDefault } from '../findings';
 
 /** Turns a finding about such a trial's conversation into a note, where the parent's asks for the same tools to be gated. */
 export function withoutRepeatsOnTrials(findings: Finding[], sources: Sources): Finding[] {
