@@ -1,42 +1,32 @@
 import { defineRule, type Tool } from '../../api';
+import { memoriesOf } from '../../memories';
 import { asksAPerson, describeLeg, traceTo } from '../../queries';
-import { capitalised } from '../../wording';
-
-const SAVES =
-  /^(remember(_(facts?|this|info\w*))?|memorize|(save|store|add|write|upsert)_(\w+_)?(memor(y|ies)|preferences?|facts?))(_tool)?$/;
-const RECALLS =
-  /^(recall(_\w+)?|(search|get|load|retrieve|read|query)_(\w+_)?(memor(y|ies)|preferences?|facts))(_tool)?$/;
-
-/** A library's own tool for writing to long-term memory. Those that recall bring sensitive data. */
-function ownSaveOf({ kind, effects }: Tool): Tool['effects'][number] | undefined {
-  return effects.find(({ system, legs }) => kind === 'built-in' && system === 'long-term memory' && legs.length === 0);
-}
+import { capitalised, quotedNames } from '../../wording';
 
 export default defineRule({
   id: 'unvalidated-memory-write',
   criterion: 'C6',
   severity: 'medium',
-  // An app's own memory, known by the names of the tools that write and read it.
-  *checkApp({ tools, ruleOfTwo, server }) {
-    const recall = tools.find(
-      ({ name, effects }) => RECALLS.test(name) && effects.some(({ basis }) => basis !== 'guess'),
-    );
-    const source = ruleOfTwo.legs.A.find(
-      ({ tool }) => !RECALLS.test(tool?.name ?? '') && !SAVES.test(tool?.name ?? ''),
-    );
-    if (server || !recall || !source) return;
-    for (const tool of tools.filter(
-      (each) => (SAVES.test(each.name) || ownSaveOf(each)) && each.gate.kind === 'none',
-    )) {
-      const write = ownSaveOf(tool) ?? tool.effects.find(({ legs, basis }) => legs.includes('C') && basis !== 'guess');
-      if (!write || tool.hazards.some(({ kind }) => kind === 'memory-save')) continue;
+  *checkApp(app) {
+    for (const { saves, recalls } of app.server ? [] : memoriesOf(app)) {
+      const source = app.ruleOfTwo.legs.A.find(({ effect }) => effect.system !== saves[0].effect.system);
+      const open = saves.filter(
+        ({ tool }) => tool.gate.kind === 'none' && !tool.hazards.some(({ kind }) => kind === 'memory-save'),
+      );
+      const [first] = open;
+      if (!source || !first) continue;
+      const recall = recalls.find(({ name }) => name !== first.name);
       yield {
-        message: `'${tool.name}' saves the model's text to long-term memory although ${describeLeg(source)}, and '${recall.name}' brings it back later. Save only reviewed facts, or ask first.`,
-        at: write.at,
+        message: `${quotedNames(open)} can save to long-term memory although ${describeLeg(source)}${recall ? `, and '${recall.name}' brings it back later` : ''}. Save only reviewed facts, or ask first.`,
+        at: first.effect.at,
         subject: 'memory',
-        related: [...traceTo(tool), { at: source.effect.at, message: capitalised(describeLeg(source)) }],
+        related: [
+          ...traceTo(first.tool),
+          ...open.slice(1).map(({ name, effect }) => ({ at: effect.at, message: `'${name}' saves here` })),
+          { at: source.effect.at, message: capitalised(describeLeg(source)) },
+        ],
         confidence: 'medium',
-        tool,
+        tool: first.tool,
       };
     }
   },

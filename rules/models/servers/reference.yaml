@@ -29,9 +29,18 @@
   checkedAgainst: modelcontextprotocol/servers@76d64c8
   launchedAs: ['@modelcontextprotocol/server-memory', mcp-server-memory, mcp/memory]
   tools:
-    - { names: [read_graph, search_nodes, open_nodes], does: reads stored memories, legs: [B] }
+    - { names: [read_graph, search_nodes, open_nodes], does: reads stored memories, legs: [B], maybe: [A] }
     - { names: [create_entities, create_relations, add_observations], does: stores memories for later conversations, legs: [C] }
     - { names: [delete_entities, delete_observations, delete_relations], does: deletes memories, legs: [C], irreversible: true }
+
+# Not a reference server, but a port of the one above.
+- server: libSQL Memory
+  checkedAgainst: spences10/mcp-memory-libsql@be0722e
+  launchedAs: [mcp-memory-libsql]
+  tools:
+    - { names: [read_graph, search_nodes], does: reads stored memories, legs: [B], maybe: [A] }
+    - { names: [create_entities, create_relations], does: stores memories for later conversations, legs: [C] }
+    - { names: [delete_entity, delete_relation], does: deletes memories, legs: [C], irreversible: true }
 
 - server: Time
   checkedAgainst: modelcontextprotocol/servers@76d64c8
