@@ -43,10 +43,18 @@ export interface Flow {
   weakCheck?: Note;
 }
 
+/** `sends` addresses someone. `shares` shows something to other people in passing, as an invitation does. */
+export type Act = 'sends' | 'shares' | 'deletes' | 'lists';
+
 export interface Effect {
   kind: 'request' | 'query' | 'process' | 'evaluation' | 'file' | 'service';
-  /** A verb phrase, such as "sends mail". */
+  /** A verb phrase, such as "sends mail". It is for people; code reads the other fields. */
   does: string;
+  acts?: Act[];
+  /** The files that it touches are the app's own, of this sort. */
+  ownFiles?: 'settings' | 'output' | 'scratch';
+  /** Where its `shell` flows are read by something other than the host's own shell. */
+  splice?: { into: 'script' | 'relayed-line'; by: string };
   system: string;
   /** The tables or file names that it touches, for judging their content. Never shown. */
   target?: string;

@@ -7,7 +7,10 @@ const legs = z.array(z.enum(['A', 'B', 'C']));
 const release = z.string().regex(/^\d+\.\d+\.\d+$/);
 
 const effect = {
-  does: z.string().optional().describe('A verb phrase, such as "sends mail".'),
+  does: z
+    .string()
+    .optional()
+    .describe('A verb phrase, such as "sends mail". Its verbs say whether it sends, shares, deletes or lists.'),
   legs: legs.default([]).describe('A: untrusted input. B: sensitive data or systems. C: state change or egress.'),
   maybe: legs.default([]).describe('Legs that code alone cannot confirm or rule out.'),
   irreversible: z.boolean().optional().describe('It reaches other people or cannot be undone.'),

@@ -13,8 +13,9 @@ export default defineRule({
       'Run a fixed program with an argument list, or use a sandbox.',
     );
     for (const reach of reaches(app, 'shell')) {
-      if (reach.effect.does.endsWith('AppleScript')) {
-        const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into an AppleScript, and that can run shell commands. Pass it as an argument to an "on run argv" handler.`;
+      const { splice } = reach.effect;
+      if (splice?.into === 'script') {
+        const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into an ${splice.by}, and that can run shell commands. Pass it as an argument to an "on run argv" handler.`;
         yield onSink(reach, message, 'high');
         continue;
       }
@@ -23,9 +24,8 @@ export default defineRule({
         yield { ...onSink(reach, message, 'medium'), severity: 'medium' };
         continue;
       }
-      const relay = / with (adb|ssh)$/.exec(reach.effect.does)?.[1];
-      if (relay) {
-        const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into a shell command that ${relay} runs on the far side, even from an argument list. Quote it with shlex.quote.`;
+      if (splice) {
+        const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into a shell command that ${splice.by} runs on the far side, even from an argument list. Quote it with shlex.quote.`;
         yield onSink(reach, message, 'high');
         continue;
       }

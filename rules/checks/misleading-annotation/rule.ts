@@ -9,8 +9,6 @@ interface Claim {
   severity: Report['severity'];
 }
 
-const DESTROYS = /\b(delet|remov|drop|truncat|terminat|destroy)|\bany (command|SQL|Cypher|Python|code)/i;
-
 /** The worst comes first, and a tool is reported for one only. */
 const CLAIMS: Claim[] = [
   {
@@ -24,8 +22,8 @@ const CLAIMS: Claim[] = [
   {
     says: 'destructiveHint=False',
     isMade: ({ readOnly, destructive }) => destructive === false && readOnly !== true,
-    breaks: ({ legs, does, execution }) =>
-      legs.includes('C') && (DESTROYS.test(does) || execution?.isolation === 'host'),
+    breaks: ({ legs, acts = [], execution }) =>
+      legs.includes('C') && (acts.includes('deletes') || execution?.isolation === 'host'),
     advice: 'Set destructiveHint=True, so that hosts warn first.',
     severity: 'medium',
   },

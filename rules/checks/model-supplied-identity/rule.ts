@@ -108,7 +108,7 @@ function picksWhoseData(reach: Reach): boolean {
     effect.legs.includes('B') ||
     postsItsQuery ||
     (effect.legs.includes('C') &&
-      !/^(sends|posts|publishes)/.test(effect.does) &&
+      !effect.acts?.includes('sends') &&
       !(effect.kind === 'request' && effect.irreversible))
   );
 }

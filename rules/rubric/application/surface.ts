@@ -25,9 +25,7 @@ export function surfaceOf(app: App): Surface {
     'third-party extensions': where(({ extension }) => extension),
     'sub-agents': app.agents.length > 1 ? 'yes' : 'no',
     'external communication': does(
-      (effect) =>
-        effect.legs.includes('C') &&
-        /send|post|publish|invite|share|message|(adds|changes) (calendar )?events/.test(effect.does),
+      ({ legs, acts = [] }) => legs.includes('C') && acts.some((act) => act === 'sends' || act === 'shares'),
     ),
   };
 }

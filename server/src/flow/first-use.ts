@@ -12,8 +12,7 @@ const STORE = /database|document store|Firestore|MongoDB|Redis/;
 /** Filling a store once, with nothing of the model's, is no act. It is not shown to be harmless either. */
 export function asSetUp(machine: Machine, draft: EffectDraft, system: string, values: Value[], at: Site): EffectDraft {
   if (!draft.legs.includes('C') || draft.irreversible || draft.steered || draft.execution) return draft;
-  const isStore =
-    draft.kind === 'query' || draft.kind === 'file' || STORE.test(`${draft.system ?? system} ${draft.does}`);
+  const isStore = draft.kind === 'query' || draft.kind === 'file' || STORE.test(draft.system ?? system);
   if (!isStore || values.some(isFromConversation) || !runsOnFirstUse(machine, at)) return draft;
   return { ...draft, legs: draft.legs.filter((leg) => leg !== 'C'), unknownLegs: [...(draft.unknownLegs ?? []), 'C'] };
 }

@@ -3,7 +3,6 @@ import { models } from '../../../rules/models';
 import type { Machine } from '../python/machine';
 import { variantsOf, withHoles } from '../python/text';
 import { lastSegment, type Site, type Value } from '../python/values';
-import { CONVERTS_SCRATCH } from './effects/fixed-programs';
 import { flowsTo, isDirect } from './flows';
 import { draftFromModel, placeEffect } from './library-call';
 import { namesOfCallers, purposeOfTool, wordsIn } from './purposes';
@@ -94,7 +93,7 @@ export function guessFromDoubt(name: string, effects: Effect[], unresolved: Note
   if (!namesAnAction(name) || effects.some(({ legs, callsAnyTool }) => legs.includes('C') || callsAnyTool))
     return undefined;
   const doubted = effects.find(
-    ({ kind, does, unknownLegs }) => kind !== 'file' && does !== CONVERTS_SCRATCH && unknownLegs.includes('C'),
+    ({ kind, ownFiles, unknownLegs }) => kind !== 'file' && !ownFiles && unknownLegs.includes('C'),
   );
   const lost = unresolved.find(({ message }) => namesAnAction(LOST_CALL.exec(message)?.[1] ?? ''));
   const at = (doubted ?? lost)?.at;

@@ -1,4 +1,4 @@
-import type { Effect, Hazard } from '../../../rules/facts';
+import type { Act, Effect, Hazard } from '../../../rules/facts';
 import type { EffectModel, LibraryModel } from '../../../rules/models/schema';
 import type { Machine } from '../python/machine';
 import type { External, Site, Value } from '../python/values';
@@ -23,6 +23,14 @@ export interface LibraryCall {
 /** An effect before it is placed in the code. */
 export type EffectDraft = Pick<Effect, 'kind' | 'does' | 'legs'> & Partial<Omit<Effect, 'at' | 'trace'>>;
 
+/** A model, the user's own included, states its act by the verbs of its phrase. */
+const VERBS: [Act, RegExp][] = [
+  ['sends', /\b(sends|posts|publishes)\b/],
+  ['shares', /\b(invites|shares|messages)\b|(adds|changes) (calendar )?events/],
+  ['deletes', /\b(delet|remov|drop|truncat|terminat|destroy)|\bany (command|SQL|Cypher|Python|code)/i],
+  ['lists', /^lists\b/],
+];
+
 export function draftFromModel(
   model: EffectModel,
   environment: NonNullable<Effect['execution']>['environment'] = 'inherited',
@@ -37,6 +45,7 @@ export function draftFromModel(
   return {
     kind: runsCode ? 'process' : 'service',
     does,
+    acts: VERBS.flatMap(([act, verbs]) => (verbs.test(does) ? [act] : [])),
     legs,
     unknownLegs: maybe,
     irreversible,

@@ -1,7 +1,6 @@
 import { type Effect, type Leg, LEGS, type Note } from '../../../rules/facts';
 import { CHOSEN_VARIABLE, ENVIRON, taintOf } from '../python/taint';
 import type { Site } from '../python/values';
-import { OWN_READS } from './effects/files';
 import { SPEAKS_CYPHER } from './effects/queries';
 import { guessEffect, guessFromDoubt } from './guesses';
 import { type Observation, readsByOrigin } from './observation';
@@ -26,11 +25,12 @@ export function summarise(
 ): Summary {
   const returned = taintOf(observation.result).flatMap((origin) => readsByOrigin.get(origin) ?? []);
   const own = observation.effects
-    .filter((effect) => effect.does !== OWN_READS)
+    .filter((effect) => effect.ownFiles !== 'settings')
     .map((effect) => withReply(withPicks(effect, observation), returned, tool.name))
     .flatMap(withEvadedWrite);
   const loaded = returned.filter(
-    ({ does, legs }) => does !== OWN_READS && !legs.includes('C') && legs.some((leg) => !legsOf(own).includes(leg)),
+    ({ ownFiles, legs }) =>
+      ownFiles !== 'settings' && !legs.includes('C') && legs.some((leg) => !legsOf(own).includes(leg)),
   );
   const isCopy = own.some(({ resource }) => resource !== undefined) && !observation.savesChosenText;
   const copies = isCopy ? own.map((effect) => asLocalCopy(effect, tool.name)) : own;
@@ -66,7 +66,7 @@ export function summarise(
 /** The reply to a write is a receipt. But a tool that is not named for an action may have sent its request for the reply. */
 function withReply(effect: Effect, returned: Effect[], toolName: string): Effect {
   const isWrite =
-    effect.kind === 'request' && effect.legs.join() === 'C' && !effect.chosenHost && !effect.does.startsWith('deletes');
+    effect.kind === 'request' && effect.legs.join() === 'C' && !effect.chosenHost && !effect.acts?.includes('deletes');
   const isReturned = returned.some(({ at }) => at.path === effect.at.path && at.start === effect.at.start);
   return isWrite && isReturned && !isNamedForAnAction(toolName)
     ? { ...effect, unknownLegs: [...new Set<Leg>([...effect.unknownLegs, 'A', 'B'])] }

@@ -33,7 +33,9 @@ export function describedEffects(call: LibraryCall, model: CallModel): EffectDra
 function withChosenDocument(call: LibraryCall, draft: EffectDraft): EffectDraft {
   const reads = draft.legs.includes('B');
   const document = call.argument('document');
-  const isFound = taintOf(document).some((origin) => readsByOrigin.get(origin)?.does === 'lists files in Drive');
+  const isFound = taintOf(document)
+    .flatMap((origin) => readsByOrigin.get(origin) ?? [])
+    .some(({ system, acts }) => system === 'Google Drive' && acts?.includes('lists'));
   return reads && (isChosen(document) || isFound) ? { ...draft, legs: ['A', ...draft.legs] } : draft;
 }
 

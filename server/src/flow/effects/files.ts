@@ -3,6 +3,7 @@ import { variantsOf, withHoles } from '../../python/text';
 import { isNone, literalsOf, optionsOf, stringsOf, type Value } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
+import { readsByOrigin } from '../observation';
 import { onlyLooks, purposeOfTool } from '../purposes';
 
 /** Files that an app keeps for itself. Refreshing a token or filling a cache is no leg. */
@@ -22,17 +23,14 @@ const LOGS = /\.log$|(^|\/)logs?\//i;
 const LOGGING_HELPER =
   /^_*((write|append)_(to_)?)?(audit|(audit_)?log)(_(action|activity|call|tool(_\w+)?|usage|error))?$/;
 const OWN_HOLDER = /(tokens?|cache)_?(file|path|dir|store)/i;
-export const OWN_READS = 'reads its own settings';
 const OUTPUT_FOLDER = /^(\.\/|\u{fffc}\/)?(outputs?|generated\w*|charts|plots)(\/|$)/iu;
-const OWN_OUTPUT = 'reads its own output';
+const READS_OUTPUT = { kind: 'file', does: 'reads its own output', ownFiles: 'output' } as const;
 const SIGNS_IN = /auth|cred|token|log_?in|service|client/i;
 const OAUTH = /refresh_token|oauth|InstalledAppFlow|authorized_user|\bmsal\b/i;
 const BUCKET = /^(gs|s3|az|abfss?):\/\//;
 const SCRATCH_FOLDER = /^\/tmp\/scratch/;
 /** Other programs keep their files in the system's folder too. */
 const SHARED_SCRATCH = /^\/tmp\/scratch-shared|\.\./;
-const OWN_SCRATCH = 'reads its scratch folder';
-const MAKES_FOLDERS = 'creates folders';
 const SETTINGS = /token|credential|client_secret|cache|config|settings|prompt|instruction|template|^\/tmp\/scratch/i;
 
 export function fileEffects(call: LibraryCall): EffectDraft[] {
@@ -66,30 +64,28 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
   const isTidying =
     !chosenFolder &&
     (purposeOfTool(call.machine) === 'looks' ||
-      call.observation.effects.some(({ kind, does, legs, irreversible }) =>
-        kind === 'file'
-          ? legs.includes('C') && !irreversible && does !== MAKES_FOLDERS
-          : !steered && legs.includes('C'),
+      call.observation.effects.some(({ kind, legs, writes }) =>
+        kind === 'file' ? legs.includes('C') && writes !== undefined : !steered && legs.includes('C'),
       ));
   // The `mode` that mkdir is given holds permissions.
   const modes = /\.(mkdir|makedirs)$/.test(call.callee.path)
     ? ['folder']
     : (literalsOf(call.argument('mode') ?? derivedFrom())?.map(String) ?? ['r', 'w']);
   return modes.flatMap((mode): EffectDraft[] => {
-    if (/^(list|r[bt]?)$/.test(mode) && !steered && isOwnOutput(path, named))
-      return [{ kind: 'file', does: OWN_OUTPUT, legs: [] }];
+    if (/^(list|r[bt]?)$/.test(mode) && !steered && isOwnOutput(path, named)) return [{ ...READS_OUTPUT, legs: [] }];
     // The write may not always run, so an older file is not ruled out.
     if (/^r[bt]?$/.test(mode) && !steered && isJustRendered(call, names))
-      return [{ kind: 'file', does: OWN_OUTPUT, legs: [], unknownLegs: ['B'] }];
+      return [{ ...READS_OUTPUT, legs: [], unknownLegs: ['B'] }];
     const isInScratch =
-      isListedFrom(path, OWN_SCRATCH) ||
+      isListedFrom(path, 'scratch') ||
       (mode === 'list' && named.length > 0 && named.every((name) => SCRATCH_FOLDER.test(name)));
     // Whatever filled the folder brings its own legs.
     if (/^(list|r[bt]?)$/.test(mode) && !steered && isInScratch)
       return [
         {
           kind: 'file',
-          does: OWN_SCRATCH,
+          does: 'reads its scratch folder',
+          ownFiles: 'scratch',
           legs: [],
           unknownLegs: named.some((name) => SHARED_SCRATCH.test(name)) ? ['B'] : [],
         },
@@ -103,7 +99,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
         ? [
             {
               kind: 'file',
-              does: MAKES_FOLDERS,
+              does: 'creates folders',
               legs: ['C'],
               steered,
               chosenFolder,
@@ -119,6 +115,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
             {
               kind: 'file',
               does: 'deletes local files',
+              acts: ['deletes'],
               legs: ['C'],
               steered,
               irreversible: !isTidying,
@@ -145,7 +142,7 @@ function classify(call: LibraryCall, path: Value, steered: boolean): EffectDraft
     return [
       {
         kind: 'file',
-        does: isAll(SETTINGS) ? OWN_READS : 'reads local files',
+        ...(isAll(SETTINGS) ? { does: 'reads its own settings', ownFiles: 'settings' } : { does: 'reads local files' }),
         legs: ['B'],
         target: names.join(' '),
         steered,
@@ -181,16 +178,16 @@ function isJustRendered({ observation }: LibraryCall, names: string[]): boolean 
   );
 }
 
-function isListedFrom(path: Value, listing: string): boolean {
+function isListedFrom(path: Value, listed: EffectDraft['ownFiles']): boolean {
   const origins = taintOf(path);
-  return origins.length > 0 && origins.every(({ name }) => name === listing);
+  return origins.length > 0 && origins.every((origin) => readsByOrigin.get(origin)?.ownFiles === listed);
 }
 
 /** A file in the app's output folder, by its name or because it was found by listing that folder. */
 function isOwnOutput(path: Value, names: string[]): boolean {
   return names.length > 0
     ? names.every((name) => OUTPUT_FOLDER.test(name) && !name.includes('..'))
-    : isListedFrom(path, OWN_OUTPUT);
+    : isListedFrom(path, 'output');
 }
 
 /** An OAuth helper that is given nothing of the model's keeps what it got from signing in. */

@@ -8,8 +8,6 @@ import type { EffectDraft } from '../library-call';
 import { type Command, programOf, type Word } from './command-line';
 import { HOLDS_CODE } from './nested-commands';
 
-export const CONVERTS_SCRATCH = 'runs a fixed program on temporary files';
-
 const RUNS_TEXT =
   /eval|exec|\brun|spawn|system|popen|subprocess|child_process|\bvm\b|Function|compile|import_|__import__|pickle|interact|sympify|write|require\(\u{fffc}|import\(/iu;
 /** It parses the text, and nothing calls the result. */

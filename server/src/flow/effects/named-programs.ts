@@ -11,9 +11,11 @@ import { purposeOfTool } from '../purposes';
 import { namesAnAction } from '../vocabulary';
 import { isModelWritten } from './chosen-source';
 import { type Command, programOf, type Word } from './command-line';
-import { CONVERTS_SCRATCH, convertsScratch } from './fixed-programs';
+import { convertsScratch } from './fixed-programs';
 import { nestedIn, splicedInto } from './nested-commands';
 import { chosenRemote, withOperands } from './operands';
+
+const RELAYS_LINE = /^(adb|ssh)$/;
 
 /** What a program that the developer named does, by its model. `spliced` are the flows into the shell that starts it. */
 export function programEffects(call: LibraryCall, command: Command, spliced: Flow[]): EffectDraft[] {
@@ -48,7 +50,9 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
     return [
       {
         kind: 'process',
-        does: convertsScratch(operands) ? CONVERTS_SCRATCH : 'starts another program',
+        ...(convertsScratch(operands)
+          ? { does: 'runs a fixed program on temporary files', ownFiles: 'scratch' }
+          : { does: 'starts another program' }),
         legs: [],
         unknownLegs: ['C'],
         flows,
@@ -76,6 +80,7 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
       kind: 'process',
       system: model.system,
       does: `${draft.does} with ${program}`,
+      ...(RELAYS_LINE.test(program) && { splice: { into: 'relayed-line', by: program } }),
       ...(mayFetch && { unknownLegs: [...new Set([...(draft.unknownLegs ?? []), 'A' as const])] }),
       ...(writesRest &&
         !matches[0] && {
@@ -102,7 +107,16 @@ function sentWithCurl({ machine }: LibraryCall, program: string, operands: Word[
     line,
   );
   return program === 'curl' && sends && !/(^| )(-G|--get)( |$)/.test(line) && purposeOfTool(machine) !== 'looks'
-    ? [{ kind: 'process', system: 'the web', does: 'sends data with curl', legs: ['C'], confidence: 'medium' }]
+    ? [
+        {
+          kind: 'process',
+          system: 'the web',
+          does: 'sends data with curl',
+          acts: ['sends'],
+          legs: ['C'],
+          confidence: 'medium',
+        },
+      ]
     : [];
 }
 
@@ -131,8 +145,9 @@ function splicedAppleScript({ machine }: LibraryCall, operands: Word[]): EffectD
   const holes = operands.flatMap(({ holes }, index) => (operands[index - 1]?.text === '-e' ? holes : []));
   const flows = flowsTo(machine, 'shell', ...holes).filter((flow) => isDirect(flow) && !flow.weakCheck);
   const does = "puts the model's text into an AppleScript";
+  const splice = { into: 'script', by: 'AppleScript' } as const;
   return flows.length > 0
-    ? [{ kind: 'process', does, legs: ['B', 'C'], unknownLegs: ['A'], steered: true, flows }]
+    ? [{ kind: 'process', does, splice, legs: ['B', 'C'], unknownLegs: ['A'], steered: true, flows }]
     : [];
 }
 

@@ -184,6 +184,7 @@ function classify(parts: Part[], system: string, flows: Flow[]): EffectDraft[] {
         {
           kind: 'query',
           does: `runs any SQL that the model writes on ${system}`,
+          acts: ['deletes'],
           legs: ['B', 'C'],
           steered: true,
           irreversible: true,

@@ -11,8 +11,8 @@ const BODY_OF_ERROR = /^(response|read|fp)$/;
 const OWN_ACCOUNT = /^(\/(rest|api))*(\/v?\d[\d.]*)?\/(user|(users\/@?)?me|myself|whoami)\/?$/;
 
 export function narrowedByReply(call: LibraryCall, draft: EffectDraft): EffectDraft {
-  const isOwnAccount =
-    draft.rights === 'credential' && draft.does.startsWith('reads from') && OWN_ACCOUNT.test(draft.target ?? '');
+  const isRead = draft.resource !== undefined && !draft.unknownLegs?.includes('C');
+  const isOwnAccount = draft.rights === 'credential' && isRead && OWN_ACCOUNT.test(draft.target ?? '');
   if (!isOwnAccount) return withoutUnreadReply(call, draft);
   return { ...draft, does: draft.does.replace('reads', 'reads its own account'), legs: ['B'], unknownLegs: [] };
 }

@@ -89,6 +89,7 @@ export function classifyRequest(call: LibraryCall, request: Request): EffectDraf
     return {
       ...common,
       does: 'sends data to any URL that the model names',
+      acts: ['sends'],
       legs: chosenLegs,
       unknownLegs: chosenDoubts,
       irreversible: true,
@@ -122,6 +123,7 @@ export function classifyRequest(call: LibraryCall, request: Request): EffectDraf
     return {
       ...common,
       does: `sends a POST to ${where}`,
+      acts: ['sends'],
       legs: ['C'],
       unknownLegs: known ? [...legs, ...unknownLegs] : ['A', 'B'],
       confidence: 'low',
@@ -130,6 +132,7 @@ export function classifyRequest(call: LibraryCall, request: Request): EffectDraf
   return {
     ...common,
     does: `${method === 'DELETE' ? 'deletes from' : 'writes to'} ${where}`,
+    acts: method === 'DELETE' ? ['deletes'] : isOutward ? ['shares'] : [],
     legs: ['C'],
     irreversible: method === 'DELETE' || isOutward,
     confidence: isClear ? 'high' : 'medium',

@@ -33,7 +33,7 @@ export function serviceEffect(library: LibraryModel, callee: External, args: Arg
   if (!service || isLocal(callee, args, callee.isResult)) return undefined;
   const act = actOf(name);
   if (act === 'changes' || act === 'lasts')
-    return { kind: 'service', does: `${verbOf(name)} ${system}`, legs: ['C'], irreversible: act === 'lasts' };
+    return { kind: 'service', ...changeBy(name, system), legs: ['C'], irreversible: act === 'lasts' };
   if (RESOLVES_ID.test(name))
     return { kind: 'service', does: `looks up an id in ${system}`, legs: service.reads.filter((leg) => leg !== 'A') };
   // A plural, as in `client.playlists()`, asks for a list.
@@ -75,10 +75,13 @@ export function guessServiceEffect(callee: External, args: Arguments): EffectDra
   return { ...common, rights, does: `reads through ${system}`, legs: [isSignedIn ? 'B' : 'A'], resource };
 }
 
-function verbOf(method: string): string {
+function changeBy(method: string, system: string): Pick<EffectDraft, 'does' | 'acts'> {
   const words = wordsIn(method);
-  if (words.some((word) => /^(delete|del|remove|destroy|purge)$/.test(word))) return 'deletes from';
-  return words.some((word) => /^(send|reply|forward)$/.test(word)) ? 'sends through' : 'writes to';
+  if (words.some((word) => /^(delete|del|remove|destroy|purge)$/.test(word)))
+    return { does: `deletes from ${system}`, acts: ['deletes'] };
+  return words.some((word) => /^(send|reply|forward)$/.test(word))
+    ? { does: `sends through ${system}`, acts: ['sends'] }
+    : { does: `writes to ${system}` };
 }
 
 function isLocal({ path, calls }: External, args: Arguments, isOnResult: boolean | undefined): boolean {
