@@ -1,6 +1,7 @@
 // Tracing services that take prompts and results unless they are told not to. Their decorators are not calls that the interpreter makes.
 import type { Hazard } from '../../../rules/facts';
 import { oncePer } from '../collections';
+import { isTestFile } from '../syntax/file-roles';
 import type { Source } from '../syntax/source';
 
 interface Service {
@@ -65,8 +66,6 @@ const SERVICES: Service[] = [
   },
 ];
 
-/** What a test switches off stays on in the app. */
-const TEST_FILE = /\/(conftest|test_\w*|\w*_test)\.py$/;
 /** These only pass on the spans of OpenAI's Agents SDK. */
 const RELAYS_SPANS = /instrument_openai_agents|OpenAIAgentsTracingProcessor/;
 
@@ -90,7 +89,8 @@ export function tracingServices(atStartUp: Hazard[], sources: Source[], hasNoSpa
   const starts = sources.flatMap((source) =>
     startsIn(source).filter(([, { at }]) => !(hasNoSpans && RELAYS_SPANS.test(source.text.slice(at.start, at.end)))),
   );
+  // What a test switches off stays on in the app.
   return [...new Map(starts.reverse())]
-    .filter(([{ withholds }]) => !sources.some(({ path, text }) => !TEST_FILE.test(path) && withholds.test(text)))
+    .filter(([{ withholds }]) => !sources.some(({ path, text }) => !isTestFile(path) && withholds.test(text)))
     .map(([, hazard]) => hazard);
 }

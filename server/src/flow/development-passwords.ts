@@ -1,5 +1,6 @@
 // Passwords that a person picked. They look like any word, so the place must show that they are used as one.
 import { isSecretName } from '../python/taint';
+import { isPlaceholder } from './placeholders';
 
 /** The app signs in with it or checks against it, or a service that the project starts is set up with it. */
 export type Use = 'app' | 'service';
@@ -7,8 +8,8 @@ export type Use = 'app' | 'service';
 export const PASSWORD_NAME = /(password|passwd|pwd|_pass)$/i;
 const FLAG =
   /allow|empty|random|require|enable|disable|show|hide|skip|mask|forgot|reset|label|prompt|msg|err|invalid|hash|col/i;
-const TO_FILL_IN =
-  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|redacted|unset|not.?(set|needed)|x{3}|\*{3}|\.{3}|[<>{}[\]\s/\\]|^[$%!&*]|^(none|null|true|false|yes|required)$/i;
+/** A mask, a path, a list, a reference or a switch. */
+const OTHER_KIND_OF_VALUE = /x{3}|[[\]/\\]|^[%!&*]|^(none|null|true|false|yes|required)$/i;
 const VARIABLE_NAME = /^[A-Z][A-Z_]*$|^[A-Z]+(_[A-Z\d]+)+$/;
 /** Documentation writes these where a password goes. */
 const ONLY_SAYS_PASSWORD = /^((my|db|user|some|the|test|secure|strong)[_-]?)?(pass(wo?r?d)?|pwd?|secret|token|test)$/i;
@@ -46,7 +47,8 @@ function withoutVariable(text: string): string {
 function isFilledIn(password: string, use?: Use): boolean {
   return (
     password.length >= 4 &&
-    !TO_FILL_IN.test(password) &&
+    !isPlaceholder(password) &&
+    !OTHER_KIND_OF_VALUE.test(password) &&
     !VARIABLE_NAME.test(password) &&
     (use === 'service' || !(ONLY_SAYS_PASSWORD.test(password) || MODEL_SERVER_KEY.test(password)))
   );

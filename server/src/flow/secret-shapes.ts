@@ -4,6 +4,7 @@ import type { Hazard } from '../../../rules/facts';
 import { isSecretName } from '../python/taint';
 import type { Range } from '../syntax/ast';
 import { developmentPasswordIn, PASSWORD_NAME, type Use } from './development-passwords';
+import { isPlaceholder } from './placeholders';
 
 export const KEY_FORMATS: Record<string, RegExp> = {
   'a Google API key': /\bAIza[\w-]{35}/,
@@ -30,11 +31,8 @@ export const KEY_FORMATS: Record<string, RegExp> = {
   'a private key': /-----BEGIN [A-Z ]*PRIVATE KEY-----(\\n|\s)*[\w+/]{40,}/,
 };
 export const SHORTEST_KEY = 20;
-const PLACEHOLDER =
-  /your|example|sample|dummy|fake|mock|demo|placeholder|change|replace|insert|enter|here|todo|test|default|secret|passw|token|api.?key|not.?needed|ollama|local|postgres|admin|x{4}|\*{3}|\.{3}|1234|abcd|[<>{}$\s]/i;
-/** The words that ask the reader to fill something in. */
-const TO_FILL_IN =
-  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|test|p[a@]ssw|x{4}|\*{3}|\.{3}|[<>{}\s]|^\$/i;
+/** Nothing that a provider generated holds one of these. */
+const WRITTEN_BY_HAND = /demo|test|default|secret|passw|token|api.?key|ollama|local|postgres|admin|1234|abcd|\$/i;
 /** Named like a credential only when the value looks generated. */
 const MAY_NAME_KEY = /(^|[_-])(key|appid|auth|bearer|credentials?)$|[a-z]Key$/i;
 const KEY_OF_SOMETHING_ELSE =
@@ -104,7 +102,7 @@ export function judge(name: string | undefined, text: string): Verdict | undefin
 function isCredential(name: string, text: string): boolean {
   if (OWN_SECRET.test(name) && worksAsOwnSecret(text)) return true;
   // A sample user's record has a stock password too, so only a setting counts.
-  if (VARIABLE_NAME.test(name) && PASSWORD_NAME.test(name) && STOCK_PASSWORD.test(text) && !TO_FILL_IN.test(text))
+  if (VARIABLE_NAME.test(name) && PASSWORD_NAME.test(name) && STOCK_PASSWORD.test(text) && !isMadeUp(text))
     return isSecretName(name);
   if (isSecretName(name)) return looksReal(text, 8) || (PASSWORD_NAME.test(name) && meetsPasswordPolicy(text));
   const stem = name.replace(/_(value|val|str|string|default|fallback|prod|dev|\d)$/i, '');
@@ -125,14 +123,20 @@ export function looksGenerated(text: string): boolean {
 }
 /** A person chose it to satisfy a real system, even if it holds a word such as "admin". */
 function meetsPasswordPolicy(text: string): boolean {
-  return (
-    text.length >= 8 && [/[a-z]/, /[A-Z]/, /\d/, /[!@#%&*]/].every((each) => each.test(text)) && !TO_FILL_IN.test(text)
-  );
+  return text.length >= 8 && [/[a-z]/, /[A-Z]/, /\d/, /[!@#%&*]/].every((each) => each.test(text)) && !isMadeUp(text);
+}
+function isMadeUp(password: string): boolean {
+  return isPlaceholder(password) || /test|p[a@]ssw/i.test(password);
 }
 /** Not a placeholder, the name of a variable or file, or a plain word. */
 function looksReal(text: string, leastLength: number): boolean {
   return (
-    text.length >= leastLength && !PLACEHOLDER.test(text) && !isName(text) && /\d/.test(text) && /[a-z]/i.test(text)
+    text.length >= leastLength &&
+    !isPlaceholder(text) &&
+    !WRITTEN_BY_HAND.test(text) &&
+    !isName(text) &&
+    /\d/.test(text) &&
+    /[a-z]/i.test(text)
   );
 }
 function isName(text: string): boolean {

@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { isDeploymentFile } from '../agents/web/deployment';
 import { isCredentialFile } from '../flow/secret-literals';
+import { isTestFile } from '../syntax/file-roles';
 import { type Configs, matchesAny } from './config';
 import { isInside } from './disk';
 import type { Files } from './files';
@@ -9,7 +10,6 @@ import { isPage } from './pages';
 
 const NEVER_READ = /^(\..*|node_modules|__pycache__|site-packages|dist-packages|.*\.egg-info)$/;
 const TEST_FOLDER = /^(tests?|unit_?tests)$/;
-const TEST_FILE = /^(test_.*|.*_test|conftest)\.py$/;
 const SHARED_SETTINGS =
   /\/(\.env\.(example|sample|template)|(tools|cloudbuild|application([.-]\w+)?)\.ya?ml|((app|db|database)[_-]?)?(config|settings|secrets)\.(ya?ml|ini|toml)|(\.?mcp[\w.-]*|([\w.-]+[._-])?config|settings|secrets)\.json|(set_?up|install|set_?env|env)[\w-]*\.sh)$/;
 /** An app's own settings, known by their name, their folder or their format. */
@@ -41,7 +41,7 @@ export function scanFolder(files: Files, root: string, configs: Configs, towards
           ? !NEVER_READ.test(name) &&
             (!TEST_FOLDER.test(name) || config.include.some((glob) => glob.split('/').includes(name)))
           : (REVIEWED_FILE.test(name) || isSettingsFile(path) || isPage(path)) &&
-            (config.include.length > 0 ? isListed : !TEST_FILE.test(name));
+            (config.include.length > 0 ? isListed : !isTestFile(name));
       if (!isWanted || matchesAny(config.exclude, base, path)) continue;
       const isPrivate = kind !== 'directory' && isCredentialFile(path);
       if (isIgnored(ignores, kind === 'directory' ? `${path}/` : path) && !(isPrivate && isTracked(root, path)))

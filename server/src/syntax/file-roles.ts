@@ -1,0 +1,10 @@
+// What a file is for, as far as its name shows.
+
+export function isTestFile(path: string): boolean {
+  return /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/.test(path);
+}
+
+/** Settings for the reader to copy and fill in. */
+export function isTemplate(path: string): boolean {
+  return /\.(example|sample|template)$/.test(path);
+}
