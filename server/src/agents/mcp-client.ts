@@ -50,10 +50,14 @@ export function readMcpServer(runtime: Runtime, client: McpClient): ToolSpec {
     operations: offers.flatMap(({ operations }) => operations),
     unresolved: offers.flatMap(({ unresolved }) => unresolved),
     ownGate: acting.every(({ asks }) => asks) ? acting[0]?.asks : undefined,
-    // The project's own server gains a tool only through an edit that is reviewed here.
-    filtered: isFiltered || (offers.every(({ isOwn }) => isOwn) ? undefined : false),
+    filtered: isFiltered || (offers.every(isOwnReader) ? undefined : false),
     looksReadOnly: (filter.names ?? ownNames)?.every(looksLikeARead),
   };
+}
+
+/** What the project's own server does can be read, so it needs a filter only once it is seen to act. */
+function isOwnReader({ isOwn, effects }: Offer): boolean {
+  return isOwn === true && !effects.some(({ legs }) => legs.includes('C'));
 }
 
 function modelOf(runtime: Runtime, connection: Connection, at: Site): ServerModel | undefined {

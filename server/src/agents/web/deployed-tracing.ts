@@ -1,5 +1,6 @@
-// Variables with which a deployment puts message content into exported traces.
+// Variables with which a deployment, or the template for its settings, puts message content into exported traces.
 import type { Hazard } from '../../../../rules/facts';
+import { isTemplate } from '../../syntax/file-roles';
 import type { Source } from '../../syntax/source';
 import { isDeploymentFile } from './deployment';
 
@@ -30,8 +31,8 @@ const SWITCHES = [
 
 export function tracingSetByDeployment(sources: Source[]): Hazard[] {
   const scripts = sources
-    .filter(({ path }) => isDeploymentFile(path) || DEPLOY_SCRIPT.test(path))
-    .sort((a, b) => Number(FOR_DEVELOPMENT.test(a.path)) - Number(FOR_DEVELOPMENT.test(b.path)));
+    .filter(({ path }) => isDeploymentFile(path) || DEPLOY_SCRIPT.test(path) || isTemplate(path))
+    .sort((a, b) => distanceFromProduction(a) - distanceFromProduction(b));
   const has = (pattern: RegExp | undefined): boolean => sources.some(({ text }) => pattern?.test(text));
   return SWITCHES.flatMap(({ sets, needs, withholds, message }) =>
     scripts
@@ -40,8 +41,13 @@ export function tracingSetByDeployment(sources: Source[]): Hazard[] {
         if (!found || !has(needs) || has(withholds)) return [];
         const [whole, before = '', name = ''] = found;
         const at = { path, start: found.index + before.length, end: found.index + whole.length };
-        return [{ kind: 'trace-export', at, subject: name.toLowerCase(), message }];
+        const says = isTemplate(path) ? `line, in settings that are made from this template, ${message}` : message;
+        return [{ kind: 'trace-export', at, subject: name.toLowerCase(), message: says }];
       })
       .slice(0, 1),
   );
+}
+
+function distanceFromProduction({ path }: Source): number {
+  return isTemplate(path) ? 2 : Number(FOR_DEVELOPMENT.test(path));
 }

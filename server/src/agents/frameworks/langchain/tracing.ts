@@ -1,15 +1,21 @@
 import type { Hazard } from '../../../../../rules/facts';
+import { isTemplate } from '../../../syntax/file-roles';
 import type { Project } from '../../adapter';
 
-const TRACES = /^[^#\n]*?\b(LANG(?:SMITH|CHAIN)_TRACING(?:_V2)?)["'\]\s]*[=,:]\s*["']?true\b/im;
+/** Not in a hint that is printed, nor under a test of the app's own switch for tracing. */
+const TRACES =
+  /^(?<!\bif [^\n]{0,80}tracing[^\n]{0,40}:\r?\n)(?![ \t]*(?:print|log\w*\.\w+)\()[^#\n]*?\b(LANG(?:SMITH|CHAIN)_TRACING(?:_V2)?)["'\]\s]*[=,:]\s*["']?true\b/im;
 const HIDES = /^[^#\n]*\bLANG(SMITH|CHAIN)_HIDE_INPUTS["'\]\s]*[=,:]\s*["']?true\b/im;
-const TEMPLATE = /\.(example|sample|template)$/;
 
 /** LangSmith tracing is off until a variable turns it on, and then it sends content. */
 export function tracing(project: Project): Hazard[] {
   const { runtime, files } = project;
-  const settings = files.flatMap((path) => project.settingsFilesFor(path)).filter((path) => !TEMPLATE.test(path));
-  const sources = [...new Set([...files, ...settings])].flatMap((path) => runtime.sources.read(path) ?? []);
+  const settings = files.flatMap((path) => project.settingsFilesFor(path)).filter((path) => !isTemplate(path));
+  // A module of settings imports no framework, so it is not among the unit's own files.
+  const imported = [...runtime.machine.modules.values()].flatMap(({ source }) => source ?? []);
+  const sources = [
+    ...new Set([...[...files, ...settings].flatMap((path) => runtime.sources.read(path) ?? []), ...imported]),
+  ];
   if (sources.some(({ text }) => HIDES.test(text))) return [];
   return sources
     .flatMap(({ path, text }): Hazard[] => {
