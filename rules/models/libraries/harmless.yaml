@@ -55,5 +55,7 @@
     - { methods: [save, write_to_file, stream_to_file], positional: [path], aliases: { location: path, file: path, fp: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [files.upload, upload_file], positional: [path], aliases: { file: path }, defaults: { mode: r }, effect: file, system: local files }
   system: the web
-- modules: [google.auth, google.oauth2, google_auth_oauthlib, google_auth_httplib2, oauth2client, authlib, msal, azure.identity,
-    google.cloud.exceptions, botocore]
+- modules: [google_auth_httplib2, authlib, msal, google.cloud.exceptions, botocore]
+# Listing their calls keeps what they return an object, whose token can be told from its other fields.
+- modules: [google.auth, google.oauth2, google_auth_oauthlib, oauth2client, azure.identity, pydantic.SecretStr]
+  harmless: ['*']

@@ -126,17 +126,15 @@ export function secretIn(...values: (Value | undefined)[]): string | undefined {
     ?.name.replace(/^state\./, '');
 }
 
+const PASSWORD_PARAMETER =
+  /(password|passwd|passphrase|(api|private|secret|access)_?key|client_secret|mnemonic|seed_phrase|wallet_seed|(access|refresh|auth|api|bot|bearer)_token)$/i;
+const PROOF_PARAMETER = /(^|_)(otp(_code)?|cv[vc]|(card|account|atm)_pin|security_answer)$/i;
+
 /** A tool's parameter that holds the user's credential. The model knows it already, but a log should not. */
 export function passwordParameterIn(values: Value[]): string | undefined {
-  return taintOf(...values).find(
-    ({ kind, name, tags }) =>
-      kind === 'model' &&
-      !tags?.length &&
-      /(password|passwd|passphrase|(api|private|secret|access)_?key|client_secret|mnemonic|seed_phrase|wallet_seed|(access|refresh|auth|api|bot|bearer)_token)$/i.test(
-        name,
-      ) &&
-      isSecretName(name),
-  )?.name;
+  const isPassword = (name: string): boolean =>
+    PROOF_PARAMETER.test(name) || (PASSWORD_PARAMETER.test(name) && isSecretName(name));
+  return taintOf(...values).find(({ kind, name, tags }) => kind === 'model' && !tags?.length && isPassword(name))?.name;
 }
 
 /** A state key that names the caller's own token, as opposed to one that the app obtained for this API. */

@@ -189,7 +189,7 @@ export class Runtime implements Host {
       if (frameworkOf(callee.path)) this.recordFrameworkCall({ callee, args, site });
       const result = callLibrary(this.machine, this.observation, this.libraryAt(callee.path), callee, args, site);
       if (this.isStartingUp) this.aftermath.note(this.observation, callee, args, site);
-      if (result.kind === 'external' && callee.path.endsWith('.json.get'))
+      if (result.kind === 'external' && callee.path.endsWith('.get'))
         return fieldOfReply(result, args.positional[0]?.value);
       return withFileContent(this, callee, args, withHostedTools(this.observation, callee, args, result, site), site);
     }

@@ -1,7 +1,7 @@
 // Whether a string, with the name that it is given, is a credential.
 import { posix } from 'path/posix';
 import type { Hazard } from '../../../rules/facts';
-import { isSecretName } from '../python/taint';
+import { isSecretName, KEY_OF_SOMETHING_ELSE } from '../python/taint';
 import type { Range } from '../syntax/ast';
 import { developmentPasswordIn, PASSWORD_NAME, type Use } from './development-passwords';
 import { isPlaceholder } from './placeholders';
@@ -35,8 +35,6 @@ export const SHORTEST_KEY = 20;
 const WRITTEN_BY_HAND = /demo|test|default|secret|passw|token|api.?key|ollama|local|postgres|admin|1234|abcd|\$/i;
 /** Named like a credential only when the value looks generated. */
 const MAY_NAME_KEY = /(^|[_-])(key|appid|auth|bearer|credentials?)$|[a-z]Key$/i;
-const KEY_OF_SOMETHING_ELSE =
-  /pub|site|anon|cache|partition|row|sort|state|session|idempot|project|sheet|object|file|doc|redis|storage|client|consumer|instrument|^key$/i;
 export const KEY_IN_QUERY =
   /^https?:\/\/\S{1,300}?[?&](?:api[_-]?key|key|appid|(?:access_|auth_|api_)?token|secret)=([\w-]{16,})/i;
 /** As Google and WordPress show one. */

@@ -6,6 +6,7 @@ import type { Machine } from './machine';
 import { nameOfModule, specialMember } from './module-names';
 import { partOfModulePath } from './package-listing';
 import { variablesOf } from './reflection';
+import { withPasswordInUrl, withSecretMember } from './secret-fields';
 import { externalMember } from './standard-library';
 import { settingNamed, taintOf } from './taint';
 import {
@@ -75,7 +76,7 @@ export function findAttribute(machine: Machine, object: Single, name: string, si
         (name === '__name__' ? constant(functionName(object)) : name.startsWith('__') ? DATA : undefined)
       );
     case 'external':
-      return partOfModulePath(object, name) ?? externalMember(machine, object, name, site);
+      return partOfModulePath(object, name) ?? withSecretMember(externalMember(machine, object, name, site), name);
     case 'unknown':
       return { ...object, later: undefined };
     case 'method':
@@ -158,7 +159,7 @@ function declaredField(machine: Machine, instance: Instance, name: string): Valu
         continue;
       const value = machine.valueOfType(statement.annotation, scope, OPAQUE);
       return value.kind === 'data'
-        ? { ...settingNamed(name, taintOf(instance.moreFields?.value)), opaque: value.opaque }
+        ? { ...withPasswordInUrl(settingNamed(name, taintOf(instance.moreFields?.value)), NONE), opaque: value.opaque }
         : value;
     }
   }

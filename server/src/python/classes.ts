@@ -10,9 +10,11 @@ import {
   type Arguments,
   type ClassValue,
   constant,
+  DATA,
   type Instance,
   lastSegment,
   literalsOf,
+  OPAQUE,
   optionsOf,
   type Scope,
   type Site,
@@ -52,6 +54,7 @@ export function defineClass(machine: Machine, definition: ClassDef): ClassValue 
   };
   machine.inFrame({ scope, defining: value }, () => machine.execute(definition.body));
   for (const [name, member] of scope.variables) {
+    if (isRequiredSetting(value, member)) continue;
     const site = machine.site(assignmentOf(definition, name) ?? definition.nameRange);
     value.fields.set(name, { value: classMember(machine, value, name, { value: member, site }), site });
   }
@@ -65,6 +68,11 @@ function assignmentOf(definition: ClassDef, name: string): { start: number; end:
       return statement.value;
   }
   return undefined;
+}
+
+/** `Field(...)` gives no default, so the field is read as one that is only annotated. */
+function isRequiredSetting(owner: ClassValue, member: Value): boolean {
+  return (member === OPAQUE || member === DATA) && extendsNamed(owner, /^BaseSettings$/);
 }
 
 function classMember(machine: Machine, owner: ClassValue, name: string, slot: Slot): Value {

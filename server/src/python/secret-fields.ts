@@ -1,4 +1,4 @@
-// Settings that are loaded from a file have no variable whose name marks a secret, only the key that reads one.
+// Settings, replies and libraries' objects have no variable whose name marks a secret, only the key that reads one.
 import { isSecretName } from './taint';
 import { type Data, type External, optionsOf, type Taint, type Value } from './values';
 
@@ -11,20 +11,34 @@ export function withSecretField(taint: Taint, name: string): Taint {
   return isSecret ? [...taint, { kind: 'secret', name }] : taint;
 }
 
-/** A field of a decoded reply, such as the token that signing in gives. */
-export function fieldOfReply(reply: External, key: Value | undefined): Value {
-  if (key?.kind !== 'constant' || !reply.isResult || !/\.json(\.get)?$/.test(reply.path)) return reply;
-  const taint = withSecretField(reply.taint, String(key.value));
-  return taint === reply.taint ? reply : { kind: 'data', taint };
+/** An entry of what a library gave: a reply, a row or a store of settings. */
+export function fieldOfReply(record: External, key: Value | undefined): Value {
+  if (key?.kind !== 'constant' || !/^[\w.-]+$/.test(String(key.value))) return record;
+  const name = String(key.value);
+  const taint = withSecretField(record.taint, name);
+  return taint === record.taint ? record : { kind: 'data', taint };
+}
+
+/** Whole names only, since `reset_password` and `create_api_key` are things that a client does. */
+const SECRET_MEMBER =
+  /\.(api_key|client_secret|private_key|(access|refresh|id)_token|get_secret_value|fetch_id_token)$|(credential|\.auth\.default\b).*\.(token|to_json)$/i;
+
+/** An attribute of a library's object that is a credential, or a method that gives one. */
+export function withSecretMember(member: Value, name: string): Value {
+  if (member.kind !== 'external' || !SECRET_MEMBER.test(member.path)) return member;
+  const isMethod = /^(get|fetch|to)_/.test(name);
+  // With no call on the way, `oauth2.id_token` is a module.
+  if (!isMethod && member.calls.length === 0) return member;
+  return { ...member, taint: [...member.taint, { kind: 'secret', name: isMethod ? `${name}()` : name }] };
 }
 
 const CONNECTION_SETTING =
-  /(^|_)(DATABASE|DB|POSTGRES(QL)?|MYSQL|MONGO(_?DB)?)_(UR[IL]|DSN)$|(^|_)CONN(ECTION)?_STR(ING)?$/;
+  /(^|_)(DATABASE|DB|POSTGRES(QL)?|MYSQL|MONGO(_?DB)?)_(UR[IL]|DSN)$|(^|_)CONN(ECTION)?_STR(ING)?$/i;
 
 /** A database's URL holds its password, unless the default shows a kind that has none, such as a local file. */
 export function withPasswordInUrl(variable: Data, fallback: Value): Data {
   const { setting: name = '', taint } = variable;
-  if (!CONNECTION_SETTING.test(name) || /SQLITE|FIREBASE|CHROMA|VECTOR/.test(name)) return variable;
+  if (!CONNECTION_SETTING.test(name) || /SQLITE|FIREBASE|CHROMA|VECTOR/i.test(name)) return variable;
   const hasNone = optionsOf(fallback).some(
     (option) =>
       option.kind === 'text' ||

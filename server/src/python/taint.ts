@@ -8,6 +8,14 @@ const SECRET_NAME =
 const NOT_SECRET =
   /(page|next|max|csrf|sync|continuation|publishable|public|has|is|use|input|output)_?(api_?key|token)$|^(old)?pwd$/i;
 
+/** A key that is public, or that only picks a record out. */
+export const KEY_OF_SOMETHING_ELSE =
+  /pub|site|anon|cache|partition|row|sort|state|session|idempot|project|sheet|object|file|doc|redis|storage|client|consumer|instrument|^key$/i;
+const ID_SETTING =
+  /(^|_)(S3|BLOB|SPACE|ISSUE|TEAM|PRIMARY|ROUTING|QUEUE|MODEL|HOT|SSH|SSL|TLS|USER|OUTPUT|INPUT|DATA|TEXT|NAME|ID)_KEY$/;
+/** Whoever has a chat's webhook can post to it. */
+const SECRET_SETTING = /^[A-Z\d_]+_KEY$|^(SLACK|DISCORD|TEAMS)_WEBHOOK(_URL)?$/;
+
 export const ENVIRON: Origin = { kind: 'environ', name: 'os.environ' };
 /** The names of the variables, which show none of their values. */
 export const ENVIRON_NAMES: Origin = { kind: 'environ', name: 'the names in os.environ' };
@@ -19,6 +27,15 @@ export const EVERY_SINK = ['shell', 'sql', 'path', 'host', 'html', 'code', 'opti
 export function isSecretName(name: string): boolean {
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1_$2');
   return SECRET_NAME.test(spaced) && !NOT_SECRET.test(spaced);
+}
+
+/** In the environment, a `_KEY` is a credential unless its name says otherwise, and several are told apart by number. */
+function isSecretSetting(name: string): boolean {
+  const stem = name.replace(/_?\d+$/, '');
+  return (
+    isSecretName(stem) ||
+    (SECRET_SETTING.test(stem) && ![KEY_OF_SOMETHING_ELSE, ID_SETTING, NOT_SECRET].some((other) => other.test(stem)))
+  );
 }
 
 /** The origins of the values and of all that they hold. */
@@ -163,7 +180,7 @@ export function withTags(value: Value, tags: readonly string[]): Value {
 
 /** The value of an environment variable or a settings field. */
 export function settingNamed(name: string, taint: Taint = []): Data {
-  return { kind: 'data', taint: isSecretName(name) ? [...taint, { kind: 'secret', name }] : taint, setting: name };
+  return { kind: 'data', taint: isSecretSetting(name) ? [...taint, { kind: 'secret', name }] : taint, setting: name };
 }
 
 /** Says which origins each value holds. Repeating code has reached a fixed point once this stops changing. */
