@@ -36,14 +36,17 @@ export default defineRule({
 function describe({ tool, effect: { kind, system } }: Wait): string {
   const hangs = 'for ever and hold the agent with it';
   if (system === 'a job') return `This loop of '${tool.name}' can poll ${hangs}. Give it a deadline.`;
-  if (kind === 'service')
-    return `This call of '${tool.name}' can wait ${hangs}. Give it a timeout, on the call, on its client or around it.`;
-  return `This ${kind === 'request' ? 'request' : 'command'} of '${tool.name}' can wait ${hangs}. Give it a timeout.`;
+  if (kind === 'request' || kind === 'process')
+    return `This ${kind === 'request' ? 'request' : 'command'} of '${tool.name}' can wait ${hangs}. Give it a timeout.`;
+  if (kind === 'query')
+    return `The model writes this query of '${tool.name}', which can run ${hangs}. Give the connection a statement timeout.`;
+  return `This call of '${tool.name}' can wait ${hangs}. Give it a timeout, on the call, on its client or around it.`;
 }
 
 /** A service's limit is set on its client, or around a tool's calls to it, so one edit covers them all. */
 function shareALimit(a: Wait, b: Wait): boolean {
-  const isService = ({ effect }: Wait): boolean => effect.kind === 'service' && effect.system !== 'a job';
+  const isService = ({ effect }: Wait): boolean =>
+    (effect.kind === 'service' || effect.kind === 'query') && effect.system !== 'a job';
   if (!isService(a) || !isService(b) || a.effect.at.path !== b.effect.at.path) return false;
   const [ours = [], theirs = []] = [a, b].map(({ effect }) => effect.api?.split('.') ?? []);
   if (ours.length === 0 || ours[0] !== theirs[0]) return false;

@@ -29,6 +29,9 @@
     matches: '^(?!.*(localhost|127\.0\.0\.1)).*TrustServerCertificate=([Yy]es|[Tt]rue)' }
 - { kind: tls-off, says: "is given no SSL context, and the standard library's fallback verifies no certificate", modules: [smtplib], methods: [starttls, SMTP_SSL], unless: [context],
     advice: Pass context=ssl.create_default_context(). }
+- { kind: tls-off, says: does not verify TLS certificates, modules: [redis], argument: ssl_cert_reqs, matches: ^(none|CERT_NONE)$ }
+- { kind: tls-off, says: connects without TLS, advice: Use secure_channel., modules: [grpc], methods: [insecure_channel], argument: target, position: 0,
+    matches: '^(?!127\.|0\.0\.0\.0|[\w.-]+\.(localhost|svc|local|internal)\b)[\w-]+(\.[\w-]+)+(:|$)' }
 # A connection string counts where it names a host with a dot that is not on this machine or its cluster.
 - kind: tls-off
   says: connects to its database with TLS switched off
@@ -41,9 +44,14 @@
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: ['*ConnectionParams', '*ServerParams', RemoteMcpServer], argument: url, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: [RemoteA2aAgent], argument: agent_card, position: 1, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk, toolbox_core], methods: ['Toolbox*'], argument: server_url, position: 0, matches: '^http://' }
-- { kind: plain-http, says: is reached over plain HTTP, modules: [google.adk], methods: [LiteLlm], argument: api_base, matches: '^http://' }
-- { kind: plain-http, says: is reached over plain HTTP, modules: [openai, anthropic, langchain_openai, langchain_anthropic, langchain_ollama], argument: base_url, matches: '^http://' }
-- { kind: plain-http, says: is reached over plain HTTP, modules: [langchain_openai], argument: openai_api_base, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, argument: api_base, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, argument: openai_api_base, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, argument: base_url, matches: '^http://',
+    modules: [openai, anthropic, groq, litellm, a2a, langchain, langchain_community.llms, langchain_community.chat_models, langchain_community.embeddings,
+      langchain_openai, langchain_anthropic, langchain_ollama, langchain_groq, langchain_deepseek, agents.extensions.models] }
+- { kind: plain-http, says: is reached over plain HTTP, modules: [ollama], methods: ['*Client'], argument: host, position: 0, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, modules: [elasticsearch, opensearchpy], methods: ['*Elasticsearch', '*OpenSearch'], argument: hosts, position: 0, matches: '^http://' }
+- { kind: plain-http, says: is reached over plain HTTP, modules: [qdrant_client, langchain_qdrant, langgraph.pregel.remote, langgraph_sdk], argument: url, matches: '^http://' }
 - { kind: plain-http, says: is reached over plain HTTP, modules: [langchain_mcp_adapters], methods: [Connection], argument: url, matches: '^http://' }
 
 - { kind: remote-code, says: runs whatever code the model's or data set's repository ships, argument: trust_remote_code, matches: ^True$ }

@@ -1,34 +1,65 @@
 // Whether a library's call has a time limit.
 import type { CallModel } from '../../../rules/models/schema';
+import { isChosen } from '../python/taint';
+import { HOLE, variantsOf, withHoles } from '../python/text';
 import { type Arguments, isNone, optionsOf, type Value } from '../python/values';
 import { descendants, lastName, nodesAround } from '../syntax/walk';
 import type { LibraryCall } from './library-call';
 
-/** Undefined for a call that is not known to wait. */
+/** Undefined for a call that is not known to wait, or that a limit set elsewhere may cover. */
 export function hasTimeout(call: LibraryCall, model: CallModel, args: Arguments): boolean | undefined {
-  const { library, observation, machine, callee } = call;
+  const { library, observation } = call;
   if (model.defaults.pauses) return !observation.hasDeadline && pollsForEver(call) ? false : undefined;
   const settings = model.timeoutFrom ?? library.timeoutFrom;
-  if (settings) {
-    if (optionsOf(call.argument('url')).some(isBody)) return undefined;
-    const isGiven = settings.some((name) => {
-      const value = call.setting(name);
-      return value && !isNone(value);
-    });
-    const isUnread = [args, ...callee.calls.map((each) => each.args)].some(({ moreKeywords }) => moreKeywords);
-    if (observation.hasDeadline || isGiven) return true;
-    return isUnread || machine.host.testText(machine.frame.scope.module.source, 'sets a limit', setsLimit)
-      ? undefined
-      : false;
-  }
-  const canHang = model.effect === 'request' || model.effect === 'process' || model.positional.includes('timeout');
-  if (!library.timeout || !canHang) return undefined;
+  if (settings) return hasOneOf(settings, call, args);
+  const usesSockets = model.positional.includes('timeout');
+  if (!library.timeout || !(model.effect === 'request' || model.effect === 'process' || usesSockets)) return undefined;
   if (model.defaults.background && isLeftRunning(call)) return undefined;
+  if (observation.hasDeadline) return true;
   const timeout = call.setting('timeout');
-  return (
-    observation.hasDeadline ||
-    (timeout ? !isNone(timeout) : library.timeout === 'default' || args.moreKeywords !== undefined)
-  );
+  if (timeout) return !isNone(timeout);
+  if (library.timeout === 'default' || args.moreKeywords) return true;
+  const mayBeLimited =
+    (usesSockets && fileSays(call, SOCKET_DEFAULT)) ||
+    (/session\./i.test(call.callee.path) && fileSays(call, OWN_TRANSPORT)) ||
+    limitsItself(call.argument('command'));
+  return mayBeLimited ? undefined : false;
+}
+
+/** Limits that are set away from the call, and may or may not apply to it. */
+const SOCKET_DEFAULT = /\bsetdefaulttimeout\(/;
+const OWN_TRANSPORT = /\bclass \w+\([\w.]*HTTPAdapter\)|\bTimeout\w*Adapter\(/;
+const ON_THE_CLIENT =
+  /setdefaulttimeout|job_timeout_ms|statement_timeout|max_execution_time|HttpOptions\([^()]*timeout|\.set_?timeout\(|\.(timeout|requests_kwargs)\s*=/i;
+
+function fileSays({ machine }: LibraryCall, pattern: RegExp): boolean {
+  return machine.host.testText(machine.frame.scope.module.source, pattern.source, ({ text }) => pattern.test(text));
+}
+
+function hasOneOf(settings: string[], call: LibraryCall, args: Arguments): boolean | undefined {
+  if (optionsOf(call.argument('url')).some(isBody) || isDevelopersQuery(call)) return undefined;
+  const isGiven = settings.some((name) => {
+    const value = call.setting(name);
+    return value && !isNone(value);
+  });
+  if (call.observation.hasDeadline || isGiven) return true;
+  const isUnread = [args, ...call.callee.calls.map((each) => each.args)].some(({ moreKeywords }) => moreKeywords);
+  return isUnread || fileSays(call, ON_THE_CLIENT) ? undefined : false;
+}
+
+/** The developer knows how long their own statement takes. The model can write one that never ends. */
+function isDevelopersQuery({ library, argument }: LibraryCall): boolean {
+  if (library.system !== 'a database') return false;
+  const query = argument('query');
+  return !query || !isChosen(query) || !variantsOf(query).some((parts) => withHoles(parts).trim() === HOLE);
+}
+
+/** As `timeout 5 make` and `curl --max-time 5` do. */
+function limitsItself(command: Value | undefined): boolean {
+  return optionsOf(command)
+    .flatMap((option) => (option.kind === 'list' ? option.items.map(({ value }) => value) : [option]))
+    .flatMap(variantsOf)
+    .some((parts) => /^g?timeout( |$)|(^| )--(max-time|(request-|host-)?timeout)\b/.test(withHoles(parts)));
 }
 
 const DOES_NOT_WAIT = /^(pid|returncode|terminate|kill|send_signal)$/;
@@ -78,9 +109,4 @@ function isBody(value: Value): boolean {
     value.kind === 'external' &&
     /\.(content|text|a?read|read_text|read_bytes|decode|BytesIO|StringIO)$/.test(value.path)
   );
-}
-
-/** A limit that is set away from the call, and may or may not apply to it. */
-function setsLimit({ text }: { text: string }): boolean {
-  return /setdefaulttimeout|job_timeout_ms|\.set_?timeout\(|\.(timeout|requests_kwargs)\s*=/.test(text);
 }
