@@ -29,7 +29,6 @@
     matches: '^(?!.*(localhost|127\.0\.0\.1)).*TrustServerCertificate=([Yy]es|[Tt]rue)' }
 - { kind: tls-off, says: "is given no SSL context, and the standard library's fallback verifies no certificate", modules: [smtplib], methods: [starttls, SMTP_SSL], unless: [context],
     advice: Pass context=ssl.create_default_context(). }
-- { kind: tls-off, says: does not verify TLS certificates, modules: [redis], argument: ssl_cert_reqs, matches: ^(none|CERT_NONE)$ }
 - { kind: tls-off, says: connects without TLS, advice: Use secure_channel., modules: [grpc], methods: [insecure_channel], argument: target, position: 0,
     matches: '^(?!127\.|0\.0\.0\.0|[\w.-]+\.(localhost|svc|local|internal)\b)[\w-]+(\.[\w-]+)+(:|$)' }
 # A connection string counts where it names a host with a dot that is not on this machine or its cluster.

@@ -48,9 +48,9 @@ function hasOneOf(settings: string[], call: LibraryCall, args: Arguments): boole
 }
 
 /** The developer knows how long their own statement takes. The model can write one that never ends. */
-function isDevelopersQuery({ library, argument }: LibraryCall): boolean {
-  if (library.system !== 'a database') return false;
-  const query = argument('query');
+function isDevelopersQuery(call: LibraryCall): boolean {
+  if (call.library.system !== 'a database') return false;
+  const query = call.argument('query');
   return !query || !isChosen(query) || !variantsOf(query).some((parts) => withHoles(parts).trim() === HOLE);
 }
 
