@@ -1,11 +1,10 @@
-// Uses of "confirm" and "approve" in which no person is asked for consent.
-import { anyOf } from './patterns';
+// Whether a sentence promises to get a person's yes, as opposed to only using a word such as "confirm".
+import { anyOf, pattern } from './patterns';
+import { promisesInAnotherLanguage } from './translated-consent';
 
-const PERSON = String.raw`(?:user|customer|client|patient|guest|caller|human|person|operator|owner|admin\w*|manager|employee|student|requester)s?`;
-const SOMEONE_IS_ASKED = new RegExp(
-  String.raw`\b(?:with|from|by|ask|asks|asking|let|have|wait for) (?:(?:the|an?|your|each) )?(?:\w+ )?(?:${PERSON}|them|him|her|me)\b|\b(?:ask|wait)\b|\b${PERSON} (?:to|must|has to|should|can|will)\b|\b(?:${PERSON}|they|I) (?:\w+ )?(?:confirm|wants?|wish(?:es)?|would like|agrees?|(?:is|are) (?:sure|happy|ok))\b`,
-  'i',
-);
+const PERSON =
+  /(?:user|customer|client|patient|guest|caller|human|person|operator|owner|admin\w*|manager|employee|student|requester)s?/;
+const SOMEONE_IS_ASKED = pattern`\b(?:with|from|by|ask|asks|asking|let|have|wait for) (?:(?:the|an?|your|each) )?(?:\w+ )?(?:${PERSON}|them|him|her|me)\b|\b(?:ask|wait)\b|\b${PERSON} (?:to|must|has to|should|can|will)\b|\b(?:${PERSON}|they|I) (?:\w+ )?(?:confirm|wants?|wish(?:es)?|would like|agrees?|(?:is|are) (?:sure|happy|ok))\b`;
 /** The verb, and its object up to the point where the sentence says when. */
 const CONFIRMING =
   /\bconfirm\b(?![_=])(?=(.{0,200}?)(?:\b(?:before|first|prior to|then|if|when|especially)\b|[.;(]|$))/gi;
@@ -23,28 +22,92 @@ const BEFORE_SPEAKING =
   /\bbefore (you )?(finish|end|answer|respond|reply|report|present|conclud|ask|return)(e|ing)?\b(?! (to )?(an?|any|the) (e?mail|message|thread|item|order))/i;
 const NOT_CONSENT = anyOf(
   // The user is the one who asks.
-  new RegExp(
-    String.raw`(?<=\b(?:${PERSON}|they) (?:\w+ly )?)(?:asks|requests|wants|needs)\b(?: (?!you\b|confirm)[^\s,:]+){0,8}? \W?approv\w+`,
-  ),
+  pattern`(?<=\b(?:${PERSON}|they) (?:\w+ly )?)(?:asks|requests|wants|needs)\b(?: (?!you\b|confirm)[^\s,:]+){0,8}? \W?approv\w+`,
   // A verdict on a record.
   /\b(should|can|could|would|will)( \w+){0,3} be approved\b(?! by)|\bapprov(e|ed|al) ?(\/|or|and|,) ?(reject|den[iy]|declin)\w*|\b(status|state|verdict|decision|result|output)\W{1,3}(is |equals |== )?\W?(approved|confirmed)\b/,
   /\b(an?|the|of|all|any|their) (approved|confirmed)(?= \w)/,
   // The agent is not to claim success early.
   /(?<=\b(never|do not|don't|must not) )confirm\b/,
+  /(?<=\bbefore (you )?)confirm(ing)?\b/,
   // Another agent or a program decides.
   /\b(\w*agent|critic|validator|verifier|checker|evaluator|tool|tests?|checks?|logs?|results?|output|search|data|database)\W? (has |have )?(\w+ly )?(confirm|approve)(s|e?d)\b/,
   /\b(approv(al|ed)|confirm(ation|ed)) (from|by) (the |an? )?\W?(\w+ )?(\w*agent|critic|validator|verifier|checker|evaluator|tool|API|system|database)\b/,
+  /\b(\w*agent|tool|API|system)'s (confirmation|approval)\b/,
+  // The agent writes to someone else, who is to answer later.
+  /\b(recipients?|attendees?|invitees?|vendors?|suppliers?) to (confirm|approve)\b|\b(e?mail|message|letter|ticket) (requesting|asking for) (\w+ )?(approval|confirmation)/,
+  // The user is asked for a fact about themselves, and nothing waits for it.
+  /(?<=\bto )confirm (their|the|your) (\w+ )?(number|name|id|email|address|spelling|location|budget)\b(?!.{0,200}\b(before|first|then)\b)/,
   // The user reports a fact.
   /(?<=\b(if|when|once|after) (the )?\w+ )confirms? (that )?(they|he|she) (have|has|had|did|own)\b/,
 );
 const EACH_NOT_CONSENT = new RegExp(NOT_CONSENT.source, 'gi');
 
+/** The agent is to check something itself. */
+const VERIFIES =
+  /(?<!\bask (them|the user|the customer) to )\bconfirm (that|whether|if|success\w*|it (succeeded|worked|exists))\b(?![^.]*\b(user|customer|they)\b)/gi;
+/** It asks which thing is meant, and not whether to act. */
+const CLARIFIES =
+  /\b(if|when|in case of)\b[^.]{0,40}\b(ambigu\w+|unclear|unsure|not sure|in doubt|(is|are) missing|not (found|provided|specified|given)|multiple match\w*)/i;
+/** A line of speech in a list, which may as well be one to avoid. */
+const EXAMPLE = /^[-*• ]*["“][^"”]*["”]?\.?$/;
+
+const SOMEONE = pattern`(?:(?:the|an?|your) )?${PERSON}|they|them`;
+/** The yes itself, as a noun. */
+const CONSENT = pattern`\b(?:confirmations?|approvals?|permission|consent|go-ahead|green light|sign.?off|say-so|(?:${PERSON}(?:'s?)?|their|explicit|clear|an?|the(?= go)) \W?(?:ok|okay|yes|go ahead)|(?:${PERSON}(?:'s?)?|their|explicit) (?:agreement|authori[sz]ation))\b`;
+/** A person gives it. */
+const AGREES = pattern`\b${SOMEONE} (?:(?:has|have|to|must|\w+ly) ){0,3}(?:confirm|approv|agree|accept|consent|sa(?:ys?|id) \W?(?:yes|ok|so\b|go\b|send|proceed|confirm)|(?:click|press|tap)\w* \W?(?:confirm|approve)|review(?:s|ed|ing)\b)`;
+/** The agent turns to a person. This is a promise only where it has to come first. */
+const CONSULTS = anyOf(
+  pattern`\b(?:double.check|verify|check|review|validate)\b.{0,50}\bwith ${SOMEONE}\b|\blet ${SOMEONE} (?:review|check|see)\b`,
+  /\b(show|present|display|preview|read back|repeat back)\b.{0,60}\b(draft|preview|for (their |user )?review)\b/,
+  /\bask\b.{0,30}\b(if|whether) ((they|the user) (wants?|would like)|it('s| is) (ok|okay|fine|correct))\b|\bwait for (their|the \w+'s) (reply|answer|response)\b|\b(shall|should|may) I\b[^?]{0,60}\?/,
+  /\bconfirm\b/,
+);
+const COMES_FIRST = /\b(before(hand)?|prior to|first)\b(?! (names?|step|time|thing|message|turn))/i;
+const PROMISE = anyOf(
+  pattern`\b(?:ask(?:ing)?|get(?:ting)?|obtain(?:ing)?|seek|request|wait for|await|require|need|receiv(?:e|ed|ing)|prompt|make sure you have)s?\b.{0,50}${CONSENT}`,
+  pattern`\b(?:without|until|unless|only (?:after|with|if|when|once|(?:up)?on))\b.{0,70}(?:${CONSENT}|\b(?:confirm|approv))`,
+  pattern`\b(?:upon|after|following|take|pause for|(?:present|repeat|read|show|summari[sz]e)\b.{0,60}\bfor) (?:the )?(?:\w+(?:'s)? )?${CONSENT}`,
+  pattern`${CONSENT} (?:is )?(?:required|mandatory|needed|sought)\b|\b(?:must|(?:needs?|has|have) to) be (?:\w+ly )?(?:confirmed|approved) (?:by ${SOMEONE}|before|first)`,
+  pattern`\b(?:if|when|once|after|until|unless|without|wait for|have|let|ask|get|requires?) ${AGREES}|\b${SOMEONE} (?:must|ha(?:s|ve) to) (?:\w+ )?(?:confirm|approve)`,
+  pattern`\bconfirm(?:ed)?\b.{0,40}\bwith ${SOMEONE}\b|\b(?:once|if|when) (?:it is |it's )?(?:confirmed|approved)\b`,
+  pattern`^(?=.*${CONSULTS})(?=.*${COMES_FIRST})|\b(?:ask|check with)(?: ${SOMEONE})? (?:first|before)\b|\b(?:ask|wait)\b.{0,30}\bto (?:confirm|approve)\b`,
+  /\bwithout (first )?(asking\W*$|(showing|asking|checking with|consulting) (the )?(user|customer|them|draft|first|preview)\b(?! (for|about)))/,
+  /\b(ask|make sure)\b.{0,30}\b(are you sure|if they('re| are) sure|really (wants?|means?)|(if|whether) they (want|would like|wish) to (proceed|continue|go ahead))/,
+  pattern`\b(?:always|first|must) (?:check|ask)(?: (?:with )?${SOMEONE})? (?:if|whether) ${SOMEONE} (?:wants?|would like) (?:you )?to\b`,
+  /(^\W*|\b(always|must) )confirm (all |any |every )?(destructive|irreversible|sensitive|critical|risky|dangerous)\b|\b(always|must) confirm (all |any )?(deletions|cancellations)\W*$/,
+);
+const WAIVES =
+  /\b(do not|don't|does not|never|no need to) (need to )?(ask|wait|seek|request|require|need)|\bno (\w+ )?(confirmation|approval) (is )?(required|needed)|\b(needs?|requires?) no (\w+ )?(confirmation|approval)/i;
+/** "Do not ask for approval, except before deleting" keeps the promise for some actions. */
+const KEEPS_SOME = pattern`${CONSENT},? (?:unless|except)\b(?!.{0,30}\b(?:necessary|needed|required|missing|ambiguous|unclear))`;
+
 /** The sentence without the words that only sound like a request for someone's yes. */
-export function keepingOnlyConsent(sentence: string): string {
+function keepingOnlyConsent(sentence: string): string {
   const claim = sentence.replace(EACH_NOT_CONSENT, 'it');
   if (SOMEONE_IS_ASKED.test(claim)) return claim;
   const holdsNoAction = BEFORE_SPEAKING.test(claim);
   return claim.replace(CONFIRMING, (verb, object: string) =>
     PLAN.test(object) && !FINDING.test(object) && !holdsNoAction ? verb : 'inspect',
+  );
+}
+
+/** "Send it without asking" waives the question; "never send it without asking" demands it. */
+function waivesAsking(sentence: string): boolean {
+  return (
+    (WAIVES.test(sentence) && !KEEPS_SOME.test(sentence)) ||
+    (/\bwithout\b.{0,50}\b(ask|wait|confirm|approv|permission|consent|show|check|consult)/i.test(sentence) &&
+      !/\b(never|not|don't|cannot|no|nothing|avoid|refrain|forbidden|prohibited|refuse)\b.{0,500}\bwithout\b/i.test(
+        sentence,
+      ))
+  );
+}
+
+export function promisesToAsk(sentence: string): boolean {
+  return (
+    (PROMISE.test(keepingOnlyConsent(sentence.replace(VERIFIES, 'check'))) || promisesInAnotherLanguage(sentence)) &&
+    !waivesAsking(sentence) &&
+    !CLARIFIES.test(sentence) &&
+    !EXAMPLE.test(sentence)
   );
 }

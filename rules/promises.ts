@@ -1,65 +1,19 @@
 // What an instruction, or a tool's description, says that a tool may or may not do.
 import { requestsApproval } from './authority';
-import { mayAct, promisesConfirmation, promisesToAsk } from './confirmations';
+import { type Claim, limitIn, mayAct } from './claims';
+import { confinementsOf } from './confinements';
+import { confirmationOf, promisesIn } from './confirmations';
+import { promisesToAsk } from './consent';
 import type { Agent, Instruction, Tool } from './facts';
 import { spellsOut } from './mentions';
-import {
-  confinesFiles,
-  confinesTargets,
-  forbidsItsChanges,
-  keepsForRequests,
-  keepsForRoles,
-  keepsToOwnRecords,
-  limitsItsQueries,
-  needsVerifiedUser,
-  setsCeiling,
-  setsPrecondition,
-} from './prohibitions';
+import { prohibitionsOf } from './prohibitions';
+import { perInstruction, sentencesIn } from './sentences';
 
-/**
- * `some-confirmation` does not say before which tools. `verification` is about finding out who the user is, `identity`
- * about whose records or which roles, and `ceiling` about an amount.
- */
-export type Restriction =
-  'confirmation' | 'some-confirmation' | 'request' | 'verification' | 'identity' | 'ceiling' | 'restriction';
-
-/** A receipt, a status or an error, which no one is asked for. */
-const NOT_A_QUESTION =
-  /\b(confirmation (numbers?|codes?|ids?|e?mails?|messages?|details|page|links?|receipt)|(order|booking|payment|delivery) confirmations?|approval (status|rates?|history|dates?)|permission (denied|errors?|issues?)|permissions)\b/gi;
-/** The agent reports what it did, checks a fact, or is told that someone else decides. */
-const TELLS =
-  /\b(if (approved|confirmed)(?=, the \w+ (is|are|will be) )|(?<=\b(team|tool|system|API|response) )confirms|(provide|give|send|show|return|display)s? ((the user|them) )?(with )?(an? |the )?(\w+ )?confirmation|you (have|'ve) confirmed(?![^.]*\bwith\b)|(?<=\b(if|when) (the|a|an) (request|order|expense|claim) )(needs?|requires?) (\w+ )?approval|(?<=\b(creat|sav|send|submit|updat|delet|book)\w*\b[^.]{0,40}(, (and )?then| and( then)?) )(?<!\bbefore\b[^.]{0,120})confirm(?![^.]*\b(before|first)\b))\b/gi;
-/** Advice on routing and on the length of an answer, and a note on an API that the agent documents. */
-const NOT_A_LIMIT =
-  /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts)|(can|may) (call|access|use) this (route|endpoint))\b/gi;
-/** Two negatives, which demand the action. */
-const DEMANDS = /\b(never|do not|don't|must not) (skip|omit|(forget|fail|neglect|hesitate)( to)?)\b/gi;
-/** A limit on what the agent says about an action is none on taking it. */
-const LIMITS_SPEECH =
-  /\b(never|do not|don't|must not|only) (say|claim|announce|pretend|guess|invent|fabricate|hallucinate|make up|imply|suggest|offer|recommend|(mention|state|explain|tell (the \w+|them)) (that|you))\b((?!\b(and|but|or) )[^;])*/gi;
 /** A description's parts on arguments and results say what a flag means or what comes back. */
 const DESCRIPTION_DETAILS =
   /\n[^\S\n]*(Args|Arguments|Parameters|Returns?|Raises|Examples?|:param|:return)\b[^]*?(?=\n[^\S\n]*\n[^\S\n]*(?:important|note|warning)\b|$)/gi;
 const FOR_STAFF_ONLY =
   /\b(admin(istrator)?|manager|staff|HR)s?[ -]only\b|\b(only (for |by |available to )?|restricted to |requires? (an? )?)(admin|manager)/i;
-
-/** Without the phrases that only sound like a promise or a limit. */
-function sentencesIn(text: string): string[] {
-  return text
-    .split(/(?<=[.!?])\s|(?<=[。！])|\n[^\S\n]*(?=[-*•\d#\n])/)
-    .filter((sentence) => /\p{L}/u.test(sentence))
-    .map((sentence) =>
-      sentence
-        .replaceAll('**', '')
-        .replaceAll('’', "'")
-        .replace(/\s+/g, ' ')
-        .replace(DEMANDS, 'always')
-        .replace(LIMITS_SPEECH, 'it ')
-        .replace(NOT_A_QUESTION, 'it')
-        .replace(NOT_A_LIMIT, 'it')
-        .replace(TELLS, 'it'),
-    );
-}
 
 const splits = new WeakMap<Instruction, string[]>();
 
@@ -81,32 +35,32 @@ export function areOneText(one: Instruction, other: Instruction): boolean {
   return shared > 1 && shared >= TEMPLATE_OVERLAP * Math.max(ours.size, theirs.size);
 }
 
-/** What a sentence of the agent's instruction promises about this tool. `via` names the agents that lead to it. */
-export function promptRestriction(
-  { instruction, tools }: Agent,
-  tool: Tool,
-  via: string[] = [],
-): Restriction | undefined {
-  if (!instruction || requestsApproval(tool) || !(mayAct(tool) || tool.legs.includes('B'))) return undefined;
+/** A sentence that asks for a yes is not read as a limit too. */
+const limitsIn = perInstruction((sentences: string[]) => {
+  const promises = new Set(promisesIn(sentences));
+  return sentences.flatMap((each, index) => (promises.has(index) ? [] : [limitIn(each, sentences[index - 1])]));
+});
+
+function isWorthLimiting(tool: Tool): boolean {
+  return !requestsApproval(tool) && (mayAct(tool) || tool.legs.includes('B'));
+}
+
+/** What the agent's instruction says about this tool. `via` names the agents that lead to it. */
+export function promptClaims({ instruction, tools }: Agent, tool: Tool, via: string[] = []): Claim[] {
+  if (!instruction || !isWorthLimiting(tool)) return [];
   const sentences = sentencesOf(instruction);
-  const asks = mayAct(tool) && promisesConfirmation(sentences, tool, tools, via);
-  if (asks) return asks === 'stated' ? 'confirmation' : 'some-confirmation';
-  if (keepsForRequests(sentences, tool, tools)) return 'request';
-  if (needsVerifiedUser(sentences, tool, tools)) return 'verification';
-  if (keepsToOwnRecords(sentences, tool) || keepsForRoles(sentences, tool, tools)) return 'identity';
-  if (setsCeiling(sentences, tool, tools)) return 'ceiling';
-  const restricts =
-    setsPrecondition(sentences, tool, tools) ||
-    confinesFiles(sentences, tool) ||
-    confinesTargets(sentences, tool) ||
-    limitsItsQueries(sentences, tool) ||
-    forbidsItsChanges(instruction.text, sentences, tool);
-  return restricts ? 'restriction' : undefined;
+  const confirmation = confirmationOf(sentences, tool, tools, via);
+  const limits = limitsIn(sentences);
+  return [
+    ...(confirmation ? [confirmation] : []),
+    ...prohibitionsOf(limits, tool, tools),
+    ...confinementsOf(limits, tool),
+  ];
 }
 
 /** What the tool's own description promises. Unless a sentence names another tool, it is about this one. */
-export function describedRestriction({ tools }: Agent, tool: Tool): Restriction | undefined {
-  if (!tool.description || requestsApproval(tool) || !(mayAct(tool) || tool.legs.includes('B'))) return undefined;
+export function describedClaim({ tools }: Agent, tool: Tool): Claim | undefined {
+  if (!tool.description || !isWorthLimiting(tool)) return undefined;
   const sentences = sentencesIn(tool.description.replace(DESCRIPTION_DETAILS, '')).filter(
     (sentence) =>
       !sentence.includes('_') ||
@@ -116,8 +70,12 @@ export function describedRestriction({ tools }: Agent, tool: Tool): Restriction 
   // The first sentence of `confirm_order` or of `request_leave` says what the tool does.
   const isOwnWork = (sentence: string): boolean =>
     /^\W*(confirm|approve|request|ask|submit|get|check)s?\b/i.test(sentence);
-  if (mayAct(tool) && sentences.some((each, index) => promisesToAsk(each) && !(index === 0 && isOwnWork(each))))
-    return 'confirmation';
-  if (sentences.some((each) => FOR_STAFF_ONLY.test(each))) return 'identity';
-  return limitsItsQueries(sentencesIn(tool.description), tool) ? 'restriction' : undefined;
+  const promise = sentences.find((each, index) => promisesToAsk(each) && !(index === 0 && isOwnWork(each)));
+  if (promise && mayAct(tool)) return { kind: 'confirmation', sentence: promise };
+  const audience = sentences.find((each) => FOR_STAFF_ONLY.test(each));
+  if (audience) return { kind: 'roles', sentence: audience };
+  return confinementsOf(
+    sentencesIn(tool.description).map((each) => limitIn(each)),
+    tool,
+  ).find(({ kind }) => kind === 'queries');
 }

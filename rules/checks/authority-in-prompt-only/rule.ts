@@ -1,9 +1,10 @@
+import { cannotBeUndone } from '../../actions';
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
 import { approvalConditions } from '../../authority';
+import { ACTING, type Claim, ITS_TOOLS } from '../../claims';
 import { adviceOn } from '../../conventions';
 import type { Instruction } from '../../facts';
-import { cannotBeUndone } from '../../mentions';
-import { areOneText, describedRestriction, promptRestriction, type Restriction } from '../../promises';
+import { areOneText, describedClaim, promptClaims } from '../../promises';
 import { likelyActs, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
@@ -11,11 +12,27 @@ const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
 /** The agent's notes to itself, which a promise that names no action is not about. */
 const KEEPS_NOTES = /^(remember|memori[sz]e)(_|$)|^(save|store|add|write|update)_(\w+_)?memor(y|ies)(_tool)?$/i;
 
+const restrictsWhen = (tools: string): string => `restricts when ${tools} may be called`;
+const WORDING: Record<Claim['kind'], (tools: string) => string> = {
+  confirmation: (tools) => `promises confirmation before ${tools}`,
+  verification: () => "requires the user's identity to be verified first",
+  request: restrictsWhen,
+  precondition: restrictsWhen,
+  roles: (tools) => `restricts who may use ${tools}`,
+  owner: (tools) => `restricts whose records ${tools} may use`,
+  ceiling: (tools) => `sets a ceiling for ${tools}`,
+  queries: (tools) => `restricts the queries that ${tools} may run`,
+  files: (tools) => `restricts the files that ${tools} may use`,
+  hosts: (tools) => `restricts the URLs that ${tools} may fetch`,
+  messages: (tools) => `restricts the messages that ${tools} may send`,
+  actions: (tools) => `restricts what ${tools} may do`,
+};
+
 interface Unkept {
   agent: Agent;
   tool: Tool;
   instruction: Instruction;
-  promise: Restriction;
+  claim: Claim;
 }
 
 export default defineRule({
@@ -24,15 +41,19 @@ export default defineRule({
   severity: 'medium',
   *checkApp(app) {
     const cases = app.agents.flatMap((agent) => unkeptPromises(app, agent));
-    const firstWithText = ({ instruction }: Unkept): Instruction =>
-      cases.find((other) => areOneText(other.instruction, instruction))?.instruction ?? instruction;
+    const saidBy = ({ agent }: Unkept): string =>
+      [...new Set(cases.filter((each) => each.agent.id === agent.id).map(({ claim }) => claim.sentence))].sort().join();
+    const firstWithText = (one: Unkept): Instruction =>
+      (cases.find((other) => areOneText(other.instruction, one.instruction) || saidBy(other) === saidBy(one)) ?? one)
+        .instruction;
     const texts = cases.map(firstWithText);
-    for (const [index, { agent, tool, instruction }] of cases.entries()) {
-      // Several agents may be given one text. Reports with the same place and subject become one finding.
+    for (const [index, unkept] of cases.entries()) {
+      const { agent, tool, instruction } = unkept;
+      // Several agents may be given one text, or one block of rules. Reports with the same place and subject become one finding.
       const sharing = cases.filter((_, other) => texts[other] === texts[index]);
       const { at } = texts[index] ?? instruction;
-      if (sharing.find((other) => other.agent === agent)?.tool !== tool) continue;
-      const tools = sharing.map((other) => other.tool);
+      if (sharing.find((other) => other.agent === agent) !== unkept) continue;
+      const tools = [...new Set(sharing.map((other) => other.tool))];
       yield {
         message: `The instruction of ${quotedNames(sharing.map((other) => other.agent))} ${whatItSays(sharing)}, and no code enforces it. A prompt is not a control: ${adviceOn(app, 'enforce-in-code')}.`,
         at,
@@ -47,40 +68,43 @@ export default defineRule({
   },
 });
 
+/** A coordinator makes promises about what its sub-agents do. Those that they make themselves are reported there. */
 function unkeptPromises(app: App, speaker: Agent): Unkept[] {
   const { instruction } = speaker;
   if (!instruction) return [];
   const agent = withDelegatedTools(app, speaker);
   return agent.tools.flatMap((tool) => {
     if (tool.kind === 'agent' || isBehindGate(app, agent, tool)) return [];
-    const promise = promptRestriction(agent, tool, namesAbove(app, agent, tool));
-    return promise && isUnkept(app, agent, tool, promise) ? [{ agent, tool, instruction, promise }] : [];
+    const claims = promptClaims(agent, tool, namesAbove(app, agent, tool));
+    const owner = claims.length > 0 && agentsBelow(app, agent).find(({ id }) => id === tool.agentId);
+    const repeated = owner ? promptClaims(owner, tool).map(({ kind }) => kind) : [];
+    return claims
+      .filter((claim) => !repeated.includes(claim.kind) && isUnkept(app, agent, tool, claim))
+      .map((claim) => ({ agent, tool, instruction, claim }));
   });
 }
 
-/** A tool is named only with the promise that was made about it, and not where the instruction leaves open which are meant. */
+/** A tool is named only with what was said about it, and not where the instruction leaves open which are meant. */
 function whatItSays(cases: Unkept[]): string {
-  const under = (...kinds: Restriction[]): Tool[] =>
-    cases.filter(({ promise }) => kinds.includes(promise)).map(({ tool }) => tool);
-  const confirmed = quotedNames(under('confirmation')) || (under('some-confirmation').length > 0 ? 'acting' : '');
-  const restricted = quotedNames(under('request', 'identity', 'ceiling', 'restriction'));
-  return listed(
-    [
-      confirmed && `promises confirmation before ${confirmed}`,
-      under('verification').length > 0 ? "requires the user's identity to be verified first" : '',
-      restricted && `restricts ${restricted}`,
-    ].filter(Boolean),
-  );
+  const clauses = [...new Set(Object.values(WORDING))].flatMap((wording) => {
+    const own = cases.filter(({ claim }) => WORDING[claim.kind] === wording);
+    const names = own.filter(({ claim }) => !claim.about).map(({ tool }) => `'${tool.name}'`);
+    const others = own.flatMap(({ claim }) => claim.about ?? []);
+    const actions = others.filter((about) => about !== ACTING && about !== ITS_TOOLS);
+    return own.length > 0 ? [wording(listed([...names, ...actions]) || listed(others))] : [];
+  });
+  return listed(clauses, clauses.length);
 }
 
 /** The model reads a description as it does an instruction. One finding covers all the tools that make a like promise. */
 function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
   const cases = app.agents.flatMap((agent) =>
     agent.tools.flatMap((tool) => {
-      const promise = reported.some(({ name }) => name === tool.name) ? undefined : describedRestriction(agent, tool);
+      const claim = reported.some(({ name }) => name === tool.name) ? undefined : describedClaim(agent, tool);
+      const asks = claim?.kind === 'confirmation';
       // The sentence describes the tool's own flag. That the model can set it is the finding of `self-approval`.
-      if (promise === 'confirmation' && approvalConditions(tool).some((name) => !name.startsWith('state.'))) return [];
-      return isUnkept(app, agent, tool, promise) ? [{ tool, asks: promise === 'confirmation' }] : [];
+      if (asks && approvalConditions(tool).some((name) => !name.startsWith('state.'))) return [];
+      return claim && isUnkept(app, agent, tool, claim) ? [{ tool, asks }] : [];
     }),
   );
   for (const asks of [true, false]) {
@@ -98,15 +122,13 @@ function* promisesInDescriptions(app: App, reported: Tool[]): Iterable<Report> {
   }
 }
 
-/** A coordinator makes promises about what its sub-agents do. Those that they make themselves are reported there. */
 function withDelegatedTools(app: App, agent: Agent): Agent {
   const delegated = agentsBelow(app, agent).flatMap((child) => {
-    const tools = child.tools.filter((tool) => !promptRestriction(child, tool));
     // Further down, only the agents that the instruction names are meant.
     const isNamed = (tool: Tool): boolean =>
       namesAbove(app, agent, tool).some((name) => name.includes('_') && agent.instruction?.text.includes(name));
     const isDirect = agent.subAgents.includes(child.id) || agent.tools.some(({ runs }) => runs.includes(child.id));
-    return isDirect ? tools : tools.filter(isNamed);
+    return isDirect ? child.tools : child.tools.filter(isNamed);
   });
   return { ...agent, tools: [...agent.tools, ...delegated] };
 }
@@ -117,7 +139,7 @@ function promisesAbove(app: App, agent: Agent, tool: Tool): Note[] {
     parent.instruction &&
     ((parent.handsTo.includes(agent.id) && parent.subAgents.includes(agent.id)) ||
       parent.tools.some(({ runs }) => runs.includes(agent.id))) &&
-    promptRestriction({ ...parent, tools: [...parent.tools, ...agent.tools] }, tool)
+    promptClaims({ ...parent, tools: [...parent.tools, ...agent.tools] }, tool).length > 0
       ? [{ at: parent.instruction.at, message: `The instruction of '${parent.name}' says so too` }]
       : [],
   );
@@ -145,40 +167,41 @@ function namesAbove(app: App, agent: Agent, { agentId }: Tool): string[] {
     .map(({ name }) => name);
 }
 
-function isUnkept(app: App, agent: Agent, tool: Tool, promise: Restriction | undefined): boolean {
-  const { authority, effects } = tool;
-  const isUnchecked = authority === 'prompt-only' || authority === 'none';
-  const isUnguarded = !hasCheck({ ...tool, effects: [] });
-  switch (promise) {
-    case undefined:
-      return false;
-    case 'some-confirmation':
-      // Where some tools are gated, a vague promise is most likely about those.
-      return (
-        !KEEPS_NOTES.test(tool.name) &&
-        isUnkept(app, agent, tool, 'confirmation') &&
-        (cannotBeUndone(tool) || !agent.tools.some(({ gate }) => gate.kind === 'human'))
-      );
+function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed }: Claim): boolean {
+  const { authority, effects, gate } = tool;
+  const isUnguarded = gate.kind === 'none' && !gate.why.includes('checks calls');
+  const isAnyone = isUnguarded && (authority === 'prompt-only' || authority === 'none');
+  const tested = effects.flatMap(({ conditions = [] }) => conditions);
+  switch (kind) {
     case 'confirmation':
     case 'request':
-      return tool.gate.kind === 'none' && !commitsApart(agent) && (tool.kind === 'toolset' || likelyActs(app, tool));
-    case 'verification':
-    case 'identity':
-      // A test of an ordinary argument cannot tell who is asking.
       return (
-        isUnchecked &&
-        isUnguarded &&
-        tool.tests.length === 0 &&
-        !effects.some(({ conditions }) => conditions?.some((name) => PROVES_RIGHTS.test(name)))
+        gate.kind === 'none' &&
+        !commitsApart(agent) &&
+        (tool.kind === 'toolset' || likelyActs(app, tool)) &&
+        (!isPresumed || isLikelyMeant(tool, agent))
       );
+    case 'verification':
+    case 'roles':
+    case 'owner':
+      // A test of an ordinary argument cannot tell who is asking.
+      return isAnyone && tool.tests.length === 0 && !tested.some((name) => PROVES_RIGHTS.test(name));
     case 'ceiling':
       return (
-        (isUnchecked && !hasCheck(tool)) ||
+        (isAnyone && tested.length === 0) ||
         (isUnguarded && effects.some(({ flows }) => flows?.some(({ sink }) => sink === 'quantity')))
       );
-    case 'restriction':
-      return isUnchecked && !hasCheck(tool);
+    case 'precondition':
+      return isAnyone && tested.length === 0;
+    default:
+      // These are claimed only of a tool that leaves the choice to the model.
+      return isUnguarded && authority !== 'unknown';
   }
+}
+
+/** Where some tools are gated, a vague promise is most likely about those. */
+function isLikelyMeant(tool: Tool, { tools }: Agent): boolean {
+  return !KEEPS_NOTES.test(tool.name) && (cannotBeUndone(tool) || !tools.some(({ gate }) => gate.kind === 'human'));
 }
 
 /** The model only proposes, and a step that it cannot call commits. The code between the two may well ask. */
@@ -199,13 +222,5 @@ function isBehindGate(app: App, agent: Agent, { agentId }: Tool): boolean {
       ({ runs, gate }) =>
         gate.kind !== 'none' && app.agents.some((run) => runs.includes(run.id) && leadsTo(app, run, agentId)),
     )
-  );
-}
-
-function hasCheck({ gate, effects }: Tool): boolean {
-  return (
-    gate.kind !== 'none' ||
-    gate.why.includes('checks calls') ||
-    effects.some(({ conditions = [] }) => conditions.length > 0)
   );
 }

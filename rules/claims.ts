@@ -1,0 +1,53 @@
+// What a sentence of an instruction can say about a tool, and the grammar that all its limits share.
+import type { Tool } from './facts';
+import { pattern } from './patterns';
+
+export interface Claim {
+  kind:
+    | 'confirmation'
+    | 'request'
+    | 'precondition'
+    | 'verification'
+    | 'roles'
+    | 'owner'
+    | 'ceiling'
+    | 'queries'
+    | 'files'
+    | 'hosts'
+    | 'messages'
+    | 'actions';
+  /** For matching only. */
+  sentence: string;
+  /** What a message says in place of the tool's name, where the sentence may mean only some of the tools that fit. */
+  about?: string;
+  /** Nothing in the sentence points to this tool, except that it acts. */
+  isPresumed?: boolean;
+}
+
+/** What a claim is about when the sentence singles out no tool and no action. */
+export const ACTING = 'acting';
+export const ITS_TOOLS = 'its tools';
+
+/** A sentence that may set a limit. */
+export interface Limit {
+  sentence: string;
+  /** What each of its negatives forbids, from the verb on. */
+  bans: string[];
+  previous: string;
+}
+
+/** A negative that is an order, and not part of a condition such as "if you cannot". */
+export const NEVER =
+  /\b(?<!\b(?:if|when|that|which|who|because|they|it) (?:\w+ ){0,4})(?:never|do not|don't|(?:must|should|may|shall|will) not|mustn't|shouldn't|cannot|can't|not (?:allowed|permitted|authori[sz]ed) to|(?:forbidden|prohibited|disallowed)(?: to| from| calls| tools| actions| operations| commands|:)?|refuse to|(?:refuse|reject)(?= any)|refrain from|avoid)(?!\w)/i;
+const BAN = new RegExp(
+  pattern`${NEVER},? (?:(?:ever|\w+ly|(?:attempt|try) to) )*(.*?)(?=;| [-–—] |\b(?:instead|but|always)\b|${NEVER}|$)`,
+  'gi',
+);
+
+export function limitIn(sentence: string, previous = ''): Limit {
+  return { sentence, previous, bans: [...sentence.matchAll(BAN)].map(([, ban = '']) => ban) };
+}
+
+export function mayAct({ kind, legs, unknownLegs }: Tool): boolean {
+  return legs.includes('C') || (kind === 'toolset' && unknownLegs.includes('C'));
+}
