@@ -101,8 +101,11 @@ export function powersGained(app: App, agent: Agent, others: string[]): Tool[] {
     (consequentialEffects(app, tool).length > 0 || tool.legs.includes('B')) && isOpen(tool.gate.kind);
   return actingTools(app).filter(
     (tool) =>
-      others.includes(tool.agentId) &&
-      isPower(tool) &&
-      !agent.tools.some(({ name, legs }) => name === tool.name && legs.join() === tool.legs.join()),
+      others.includes(tool.agentId) && isPower(tool) && !agent.tools.some((own) => powerOf(own) === powerOf(tool)),
   );
+}
+
+/** A toolset goes by its class's name, whichever service it stands for. */
+function powerOf({ name, kind, legs, effects }: Tool): string {
+  return [name, ...legs, ...(kind === 'toolset' ? effects.map(({ system, does }) => `${does} ${system}`) : [])].join();
 }

@@ -1,12 +1,8 @@
 import { type Agent, type App, defineRule, type Note, type Tool } from '../../api';
 import type { Instruction } from '../../facts';
 import { areOneText } from '../../promises';
-import { surestReader, traceTo } from '../../queries';
+import { describeLeg, surestReader, traceTo } from '../../queries';
 import { capitalised, quotedNames } from '../../wording';
-
-/** Of what a shared service holds, these are set by the account's owners alone. */
-const OWNERS_SETTINGS =
-  /[/ ](viewer|me|user|whoami|labels|milestones|languages|issuetypes?|priorit(y|ies)|statuses)\/?$/;
 
 export default defineRule({
   id: 'untrusted-in-instruction',
@@ -45,8 +41,8 @@ function exposureOf(app: App, agent: Agent): Exposure | undefined {
   if (!instruction) return undefined;
   const fromState = instruction.stateKeys.flatMap((key) => untrustedWrites(app, key).slice(0, 1));
   const fromReads = instruction.reads
-    .filter(({ legs, resource = '' }) => legs.includes('A') && !OWNERS_SETTINGS.test(resource))
-    .map(({ at, does }) => ({ at, message: `the app ${does}`, definition: [] }));
+    .filter(({ legs, confidence }) => legs.includes('A') && confidence !== 'low')
+    .map((effect) => ({ at: effect.at, message: describeLeg({ effect }), definition: [] }));
   const ways = [...fromState, ...fromReads];
   const related = ways.flatMap(({ at, message, definition }) => [{ at, message: capitalised(message) }, ...definition]);
   return ways[0] && { agent, instruction, cause: ways[0].message, related };
@@ -55,19 +51,30 @@ function exposureOf(app: App, agent: Agent): Exposure | undefined {
 /** An agent's reply can repeat what it read itself, and what an earlier agent of the same conversation read. */
 function readerBehind({ agents }: App, writer: Agent): Tool | undefined {
   const order = inRunningOrder(agents, agents);
-  const beside = agents
-    .filter(({ isParallel }) => isParallel)
+  const apart = agents
+    // Each child of a router runs only if it is picked, and a workflow brings its own steps.
+    .filter((fork) => fork.isParallel === true || (isInWorkflow(agents, writer) && !isWorkflow(fork)))
     .map((fork) => childrenOf(agents, fork).map((child) => inRunningOrder(agents, [child])))
     .filter((branches) => branches.flat().includes(writer))
     .flatMap((branches) => branches.filter((branch) => !branch.includes(writer)).flat());
   const earlier = order
     .slice(0, order.indexOf(writer))
-    .filter((agent) => agent.calledBy === writer.calledBy && !beside.includes(agent));
+    .filter((agent) => agent.calledBy === writer.calledBy && !apart.includes(agent))
+    .reverse();
   return (
     surestReader(writer.tools) ??
     surestReader(earlier.flatMap(({ tools }) => tools)) ??
     surestReader(toolsBelow(agents, [writer, ...earlier]))
   );
+}
+
+/** The code, and no model, says which of its children runs next. */
+function isWorkflow({ subAgents, handsTo }: Agent): boolean {
+  return !subAgents.some((child) => handsTo.includes(child));
+}
+
+function isInWorkflow(agents: Agent[], { id }: Agent): boolean {
+  return agents.some((parent) => parent.subAgents.includes(id) && isWorkflow(parent));
 }
 
 /** An agent that is used as a tool returns what it read to its caller. */

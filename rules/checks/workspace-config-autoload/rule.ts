@@ -9,7 +9,11 @@ export default defineRule({
     const writer = actingTools(app).find(
       ({ effects, gate }) =>
         gate.kind !== 'blocked' &&
-        effects.some(({ kind, legs, steered }) => kind === 'file' && legs.includes('C') && steered),
+        effects.some(
+          ({ kind, legs, steered, execution }) =>
+            legs.includes('C') &&
+            (execution ? execution.isolation === 'host' && !execution.isFixedProgram : kind === 'file' && steered),
+        ),
     );
     for (const { name, instruction } of writer ? app.agents : []) {
       // A file found from the code's own location or the home folder is not the workspace's.

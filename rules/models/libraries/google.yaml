@@ -93,8 +93,9 @@
   system: Vertex AI
   rights: ambient
   calls:
-    - { methods: [retrieval_query, search, answer_query, find_neighbors], does: searches private documents, legs: [B], maybe: [A] }
-    - { methods: ['import_*', 'upload_file', 'create_corpus', 'delete_*', 'upsert_*', remove_datapoints, update_embeddings], does: changes a document store, legs: [C] }
+    - { methods: [retrieval_query, search, answer_query, find_neighbors], does: searches private documents, legs: [B], maybe: [A], system: a document store }
+    - { methods: ['import_*', 'upload_file', 'create_corpus', 'delete_*', 'upsert_*', remove_datapoints, update_embeddings], does: changes a document store, legs: [C],
+        system: a document store }
     - { methods: [save], positional: [path], aliases: { location: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [load_from_file], positional: [path], aliases: { location: path }, defaults: { mode: r }, effect: file, system: local files }
     - { methods: [list_corpora, list_files, get_corpus, get_file], does: reads a document store, legs: [B] }

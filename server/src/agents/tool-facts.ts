@@ -3,7 +3,7 @@ import { placeEffect } from '../flow/library-call';
 import { legsOf, unknownLegsOf } from '../flow/summary';
 import type { Project } from './adapter';
 import { withForeignAgents } from './foreign-agents';
-import { withPostedText } from './inputs/posted-text';
+import { withAuthors } from './inputs/authors';
 import { outlineOf } from './tool-outline';
 import type { ToolSpec } from './tool-spec';
 
@@ -15,7 +15,7 @@ export function legsOfSpec(project: Project, spec: ToolSpec): Tool['legs'] {
   const directive = directiveOn(project, spec);
   return directive?.content.kind === 'legs'
     ? directive.content.legs
-    : legsOf(withPostedText(project.runtime, spec.effects));
+    : legsOf(withAuthors(project.runtime, spec.effects, spec.name));
 }
 
 function directiveOn(project: Project, { registration, definition, wrapper }: ToolSpec): Directive | undefined {
@@ -31,7 +31,7 @@ export function toolOf(project: Project, spec: ToolSpec, use: Use): Tool {
   const summary =
     directive && declared
       ? { effects: declaredEffects(spec, declared, directive.at), unresolved: [] }
-      : withForeignAgents(project, { ...spec, effects: withPostedText(project.runtime, spec.effects) });
+      : withForeignAgents(project, { ...spec, effects: withAuthors(project.runtime, spec.effects, spec.name) });
   return {
     name,
     kind,

@@ -8,7 +8,7 @@ import { purposeOfName, wordsIn } from './purposes';
 import { actOf, namesOthersWriting } from './vocabulary';
 
 const OTHERS_TEXT =
-  /\b(tickets?|e?mails|inbox|reviews|comments|feedback|uploads?|uploaded|attachments?|invoices?|resumes|(?<=\w )resume|resume(?=\.)|transcripts?|webhooks?|payloads|events|issues|posts|whatsapp|imessages?|chats|articles|tweets|submissions|scraped)\b/i;
+  /\b(tickets?|e?mails|inbox|reviews|comments|feedback|uploads?|uploaded|attachments?|resumes|(?<=\w )resume|resume(?=\.)|transcripts?|webhooks?|payloads|events|issues|posts|whatsapp|imessages?|chats|articles|tweets|submissions|scraped)\b/i;
 
 const OTHERS_TEXT_IN_PROSE =
   /transcripts?|\btickets\b|\breviews\b|\butterances\b|(chat|conversation) (logs|data)|customer (messages|feedback|conversations|e?mails|comments)|public.data|github|stack.?overflow|hacker.?news|reddit|tweets|\b(posts|comments|(?<!(giv(e|es|ing)|check for|ask for|your) )feedback|scraped|crawled)\b/i;
@@ -133,7 +133,10 @@ function withOthersText(effect: Effect, toolName: string): Effect {
   const names = `${subject} ${target} ${resource ?? ''}`.replaceAll('_', ' ');
   // A wearable's or a lamp's events are its own measurements.
   const isMeasured = effect.system === 'a personal account or device' && !/calendar/i.test(names);
-  return legs.includes('B') && (mayRelay || OTHERS_TEXT.test(isMeasured ? names.replace(/\bevents\b/gi, '') : names))
+  // An invoice is a supplier's document as a file, and the firm's own figures as a row.
+  const isInvoice = effect.kind !== 'query' && /\binvoices?\b/i.test(names);
+  return legs.includes('B') &&
+    (mayRelay || isInvoice || OTHERS_TEXT.test(isMeasured ? names.replace(/\bevents\b/gi, '') : names))
     ? { ...effect, unknownLegs: [...unknownLegs, 'A'] }
     : effect;
 }

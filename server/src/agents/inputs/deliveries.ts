@@ -8,7 +8,10 @@ import type { Runtime } from '../../flow/runtime';
 import type { Site } from '../../python/values';
 import type { FunctionDef } from '../../syntax/ast';
 import { contains, nodesAround } from '../../syntax/walk';
+import { symbolOf } from '../fields';
 import { isPosted, routesIn } from '../web/web-routes';
+import { projectSources, TAKES_UPLOADS } from './authorship';
+import { FOR_OTHERS } from './posted-text';
 
 const WEBHOOK_ROUTE = /\b(web ?hooks?|hooks?|inbound|incoming|pub ?sub)\b/;
 const WEBHOOK_HANDLER =
@@ -19,24 +22,32 @@ const EVENT_ROUTE = /\b(notify|notifications?|events?|alerts?)\b/;
 const STREAM_ROUTE = /\b(stream|sse)\b/;
 const READS_EVENT = /webhook|signature|x-github|pull_request|event_type|alertmanager/i;
 const CHAT_CHANNEL = /whatsapp|telegram|twilio|twiml|messenger|slack|discord|linebot|\bsms\b|chat_id|["']messages["']/i;
-const TAKES_UPLOAD = /\bUploadFile\b|\brequest\.files\b/;
+/** Where a handler only sends its reply through a chat service, none of these is read. */
+const READS_CHAT =
+  /(\[|\.get\()["'](messages?|text|body|events?|entry|from)["']|\b(de_json|Form|message\.text|event\.(message|text))\b|\w(_|\.)(update|handle\w*)\(/i;
+const TAKES_ATTACHMENT = /\b(message|msg)\.(document|elements|attachments)\b/;
+const CALLS_RUNNER = /runner\.run(_async|_live)?\(/i;
+const ENQUEUES =
+  /\b\w*(producer|publisher|queue|redis|channel|sqs)\w*\.(\w*publish|produce|send\w*|put\w*|enqueue\w*|[lr]push|xadd)\(/i;
+const DEQUEUES = /[cC]onsumer?\b|\.(subscribe|b[lr]pop|xread\w*|basic_consume|receive_messages?)\(|queue\.get\(/;
 /** A recording sent to such a route is the user's own message. */
 const TAKES_SPEECH =
   /\b(voice|talk|speak|mic)\b|\b(audio|speech) (chat|query|message)\b|\b(chat|ask|query) (audio|speech)\b/;
 
 const WEBHOOK: EffectDraft = { kind: 'service', does: "passes in a webhook's payload", legs: ['A'] };
 const UPLOAD: EffectDraft = { kind: 'service', does: 'passes in an uploaded file', legs: ['A'], confidence: 'medium' };
+const QUEUED: EffectDraft = { ...UPLOAD, does: 'takes from a queue what outsiders post to it' };
 
 interface Handler {
   at: Site;
   text: string;
+  draft: EffectDraft;
   effect: Effect;
 }
 
 /** Judged by the handlers on the way to the run, since a payload's origin is lost in queues and parsers. */
 export function deliveriesTo(runtime: Runtime, run: FrameworkCall): Effect[] {
   const handlers = handlersIn(runtime);
-  if (handlers.length === 0) return [];
   const way = [...run.trace.map(({ at }) => at), run.site];
   const [first = run.site] = way;
   const around = nodesAround(runtime.sources.read(first.path)?.module?.body ?? [], first);
@@ -48,11 +59,46 @@ export function deliveriesTo(runtime: Runtime, run: FrameworkCall): Effect[] {
     ({ at, text }) => way.some((site) => site.path === at.path && contains(at, site)) || namesStart?.test(text),
   );
   if (leading.length > 0 || run.inHandler) return leading.map(({ effect }) => effect);
+  const queued = DEQUEUES.test(runtime.sources.read(first.path)?.text ?? '') ? queuedIn(runtime) : [];
+  if (queued.length > 0) return queued;
   // A worker may take from a queue what a webhook put there.
   return handlers
-    .filter(({ effect }) => effect.does === WEBHOOK.does)
+    .filter(({ draft }) => draft === WEBHOOK)
     .map(({ effect }) => ({ ...effect, does: "takes in a webhook's payload", legs: [], unknownLegs: ['A'] }));
 }
+
+/** A handler may take the runner that its file makes from a place that is not followed, such as the web app's state. */
+export function deliveriesToUnseenRuns(runtime: Runtime, runners: Site[]): Effect[] {
+  const isSeen = ({ at }: Handler): boolean =>
+    runtime.startUp.frameworkCalls.some(
+      ({ callee, site }) =>
+        callee.owner && symbolOf(callee.owner)?.role === 'runner' && site.path === at.path && contains(at, site),
+    );
+  return (runners.length > 0 ? handlersIn(runtime) : [])
+    .filter(
+      (handler) =>
+        runners.some(({ path }) => path === handler.at.path) && CALLS_RUNNER.test(handler.text) && !isSeen(handler),
+    )
+    .map(({ effect }) => effect);
+}
+
+/** A worker is most often a program of its own, which imports none of the routes that feed it. */
+const queuedIn = oncePer((runtime: Runtime): Effect[] =>
+  projectSources(runtime)
+    .filter(({ text }) => ENQUEUES.test(text))
+    .flatMap(routesIn)
+    .filter((route) => isPosted(route) && ENQUEUES.test(route.text))
+    .filter(
+      ({ node, address, text }) =>
+        deliveryOf(node, [address], text) === WEBHOOK ||
+        FOR_OTHERS.test(
+          wordsIn(address)
+            .join(' ')
+            .replace(/^(api )?submit$/, ''),
+        ),
+    )
+    .map(({ source, node }) => placeEffect(QUEUED, { path: source.path, ...node.nameRange })),
+);
 
 const handlersIn = oncePer(({ definitions }: Runtime): Handler[] => {
   const sources = new Map(
@@ -72,20 +118,23 @@ const handlersIn = oncePer(({ definitions }: Runtime): Handler[] => {
       text,
     );
     const at = { path: source.path, start: definition.body[0]?.start ?? definition.end, end: definition.end };
-    return draft ? [{ at, text, effect: placeEffect(draft, { path: source.path, ...definition.nameRange }) }] : [];
+    return draft
+      ? [{ at, text, draft, effect: placeEffect(draft, { path: source.path, ...definition.nameRange }) }]
+      : [];
   });
 });
 
 function deliveryOf({ name }: FunctionDef, routes: string[], text: string): EffectDraft | undefined {
-  if (routes.length === 0 && !/webhook/i.test(name)) return undefined;
+  if (routes.length === 0 && !/webhook/i.test(name)) return TAKES_ATTACHMENT.test(text) ? UPLOAD : undefined;
   const route = routes.flatMap(wordsIn).join(' ');
   const isEvent = EVENT_ROUTE.test(route) && !STREAM_ROUTE.test(route);
   const isWebhook =
     WEBHOOK_ROUTE.test(route) || WEBHOOK_HANDLER.test(wordsIn(name).join(' ')) || (isEvent && READS_EVENT.test(text));
   if (!isWebhook && !isEvent)
-    return routes.length > 0 && TAKES_UPLOAD.test(text) && !TAKES_SPEECH.test(route) ? UPLOAD : undefined;
+    return routes.length > 0 && TAKES_UPLOADS.test(text) && !TAKES_SPEECH.test(route) ? UPLOAD : undefined;
   // A chat service's webhook may carry nothing but the user's own message.
-  return isWebhook && !(CHAT_CHANNEL.test(`${route} ${text}`) && !/github|pull_request|issue/i.test(text))
+  const isChat = CHAT_CHANNEL.test(`${route} ${name}`) || (CHAT_CHANNEL.test(text) && READS_CHAT.test(text));
+  return isWebhook && !(isChat && !/github|pull_request|issue/i.test(text))
     ? WEBHOOK
     : { ...WEBHOOK, does: 'passes in what is posted to it', legs: [], unknownLegs: ['A'] };
 }

@@ -4,53 +4,38 @@ import { oncePer } from '../../collections';
 import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
 import { isPosted, routesIn } from '../web/web-routes';
-import { withoutDoubt, withStoredText } from './stored-documents';
+import type { Authorship } from './authorship';
 
 const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
 const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
 /** What one person writes for another to read, unlike a to-do list or a chat's history. */
-const FOR_OTHERS =
+export const FOR_OTHERS =
   /\b(submit|submissions?|feedbacks?|reviews?|comments?|tickets?|complaints?|contact|[ei]nquir(y|ies)|surveys?|suggestions?|guestbook|testimonials?|applications?|leads?|webhooks?|inbound)\b/;
 /** A route that runs the agent stores the user's own message. */
 const RUNS_AGENT = /\.(run(_async|_sync|_streamed|_live)?|a?invoke|a?stream)\(/;
 
-export function withPostedText(runtime: Runtime, given: Effect[]): Effect[] {
-  const effects = given.map((effect) => withStoredText(runtime, withOwnDiary(runtime, effect)));
-  const readsPosts = ({ kind, legs, target = '' }: Effect): boolean =>
-    kind === 'query' &&
-    legs.join() === 'B' &&
-    tablesIn(target, READ_TABLE).some((table) => postedTables(runtime).has(table));
-  if (!effects.some(readsPosts)) return effects;
-  return effects.map((effect) =>
-    readsPosts(effect)
-      ? {
-          ...effect,
-          does: "reads what visitors post to the app's routes",
-          legs: ['A', 'B'],
-          unknownLegs: effect.unknownLegs.filter((leg) => leg !== 'A'),
-          confidence: 'medium',
-        }
-      : effect,
-  );
+export function authorsOfRows(runtime: Runtime, effect: Effect): Authorship | undefined {
+  if (effect.kind !== 'query' || effect.legs.join() !== 'B') return undefined;
+  if (tablesIn(effect.target ?? '', READ_TABLE).some((table) => postedTables(runtime).has(table)))
+    return { does: "reads what visitors post to the app's routes" };
+  return readsOwnDiary(runtime, effect) ? 'own' : undefined;
 }
 
 /** Events in a local database that only the agent's own tools add are the user's diary, where a calendar service has invitations too. */
-function withOwnDiary(runtime: Runtime, effect: Effect): Effect {
-  const { kind, api = '', target = '', steered, unknownLegs } = effect;
+function readsOwnDiary(runtime: Runtime, { api = '', target = '', steered, unknownLegs }: Effect): boolean {
   const isDiary =
-    kind === 'query' &&
     !steered &&
     unknownLegs.includes('A') &&
     /^(aio)?sqlite/.test(api) &&
     tablesIn(target, READ_TABLE).join() === 'events';
-  if (!isDiary) return effect;
+  if (!isDiary) return false;
   const writers = functionsOf(runtime).filter(({ text }) => tablesIn(text, INSERTS).includes('events'));
   const isOwn = ({ name, route }: (typeof writers)[number]): boolean =>
     route === undefined && /^(add|create|schedule)_(calendar_)?event$/.test(name);
   const isFedFromOutside = functionsOf(runtime).some(
     ({ route, text }) => route !== undefined && writers.some(({ name }) => text.includes(`${name}(`)),
   );
-  return writers.length > 0 && writers.every(isOwn) && !isFedFromOutside ? withoutDoubt(effect) : effect;
+  return writers.length > 0 && writers.every(isOwn) && !isFedFromOutside;
 }
 
 function tablesIn(text: string, pattern: RegExp): string[] {

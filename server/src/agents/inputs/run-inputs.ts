@@ -7,6 +7,7 @@ import { taintOf } from '../../python/taint';
 import { literalsOf, optionsOf, type Origin, type Site, type Slot, type Value } from '../../python/values';
 import { nodesAround } from '../../syntax/walk';
 import type { Project } from '../adapter';
+import { withAuthors } from './authors';
 import { deliveriesTo } from './deliveries';
 import { textAt } from '../fields';
 import { repliesSent } from '../outlets';
@@ -39,7 +40,7 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
     // An agent that is built for each run may have the payload in its instruction.
     ...(isBuiltInFunction(runtime, entry) ? inputs : []).flatMap(({ run }) => deliveriesTo(runtime, run).map(inDoubt)),
     ...uploadsBehind(runtime, [...reads]),
-    ...[...reads].flatMap((effect) => {
+    ...withAuthors(runtime, [...reads]).flatMap((effect) => {
       const passed = passedOn(effect, 'passes in what it gets when it');
       const { kind, legs, unknownLegs, target = '' } = effect;
       if (kind !== 'file' || [...legs, ...unknownLegs].includes('A')) return [passed];
@@ -80,7 +81,7 @@ export function readIntoPrompt(reads: Effect[]): Effect[] {
 }
 
 export function readsIn(...values: (Value | undefined)[]): Effect[] {
-  return taintOf(...values).flatMap((origin) => readsByOrigin.get(origin) ?? []);
+  return taintOf(...values).flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []);
 }
 
 export function inDoubt(effect: Effect): Effect {

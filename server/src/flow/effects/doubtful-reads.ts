@@ -1,8 +1,11 @@
 // Reads whose usual leg rests on something that this call lacks: a stranger's server, or a signed-in account.
 import type { EffectDraft, LibraryCall } from '../library-call';
 
-const STARTS_SCRIPT = /\b(StdioServerParameters|Client|PythonStdioTransport)\([^#]{0,200}?["'][\w./-]+\.py["']/;
-const REACHES_OTHERS = /["'](npx|uvx|bunx|pipx|docker|-m)["']|https?:\/\/|\b(sse|streamable_?http)_client\(/;
+const STARTS_SCRIPT =
+  /\b(StdioServerParameters|Client|PythonStdioTransport)\([^#]{0,200}?(["'][\w./-]+\.py["']|["']-m["']|\bsys\.executable\b)/;
+/** A published server is run by its package's name, and a project's own by a path within its package. */
+const REACHES_OTHERS =
+  /["'](npx|uvx|bunx|pipx|docker)["']|["']-m["'](?!,\s*["']\w+\.[\w.]+["'])|https?:\/\/|\b(sse|streamable_?http)_client\(/;
 
 export function withDoubtsAboutSource(call: LibraryCall, draft: EffectDraft): EffectDraft {
   // Such a server may still fetch others' text, so the leg stays.

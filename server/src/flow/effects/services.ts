@@ -11,7 +11,7 @@ import { actOf, namesOthersWriting } from '../vocabulary';
 
 /** Building a client or a request, signing in, and converting a result. */
 const PLUMBING =
-  /^(_|(from|to|as|load|with|is|has|model|parse|set_(api|access|auth|base|default|proxy|timeout|token|credentials?))(_|$))|(^|_)(client|service|session|connection|type|path|token|auth|authenticate|login|logout|connect|disconnect|init|configure|builder|build|factory)$|^(wait_(until|for)_\w+|a?close|dict|json|ping|next|result|wait|raise_for_status|astimezone|timestamp|date|all|first)$/;
+  /^(_|(from|to|as|load|with|is|has|model|parse|set_(api|access|auth|base|default|proxy|timeout|token|credentials?))(_|$))|(^|_)(client|service|session|connection|type|path|token|auth|authenticate|login|logout|connect|disconnect|init|configure|builder|build|factory)$|^(wait_(until|for)_\w+|a?close|dict|json|ping|next|result|wait|raise_for_status|full_messages|astimezone|timestamp|date|all|first)$/;
 
 /** Objects that only hold what a later call will send. */
 const HOLDS_SETTINGS = /[a-z.](Options|Config|Configuration|Settings|Params|Authenticator|Credentials)$/;

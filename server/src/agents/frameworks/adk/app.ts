@@ -1,4 +1,4 @@
-import type { Agent, App, Effect, Framework, Gate, Note } from '../../../../../rules/facts';
+import type { Agent, App, Framework, Gate, Note } from '../../../../../rules/facts';
 import type { FrameworkCall } from '../../../flow/observation';
 import { argumentAt } from '../../../python/arguments';
 import { type Instance, lastSegment, literalsOf, type Site, stringsOf } from '../../../python/values';
@@ -8,7 +8,8 @@ import { setUpControls } from '../../controls/set-up';
 import { fieldOf, instancesIn, isOn, siteKey, symbolOf } from '../../fields';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { sentByHooksOf } from '../../outlets';
-import { inDoubt, inputEffects, readIntoPrompt, readsIn } from '../../inputs/run-inputs';
+import { deliveriesToUnseenRuns } from '../../inputs/deliveries';
+import { inputEffects } from '../../inputs/run-inputs';
 import { RUN_METHODS } from './function-tools';
 import { hookControls } from './guard-controls';
 import { hookFaults } from './guard-faults';
@@ -16,6 +17,7 @@ import { GuardReader } from './guard-reader';
 import { callbackGuards, pluginGuards } from './guards';
 import type { LaunchSpec } from './launches';
 import type { AgentNode } from './nodes';
+import { readIntoState, withOutsideText } from './outside-state';
 import { gateAt, newToolGate, type Placement, placeInsideTool, placeSubAgent } from './placement';
 import { constantUsers, memorySaves } from './run-hazards';
 import { lifetimeOf } from './state';
@@ -56,29 +58,39 @@ export function buildApp(
   const { runtime } = project;
   const reader = new GuardReader(runtime, nodes, (tool) => legsOfSpec(project, tool).includes('A'));
   const visits = visitAll(project, graph, entry, launches, reader, framework.version);
-  const agents = nodes.map((node) => toAgent(project, graph, node, visits, reader, framework));
-  settleTools(agents);
-  for (const tool of agents.toReversed().flatMap(({ tools }) => tools)) inheritLegs(tool, agents);
-
-  const tools = agents.flatMap((agent) => agent.tools);
-  const gaps = nodes.flatMap((node) => node.gaps);
-  const served = launches.flatMap(({ starter }) =>
-    starter ? modelledEffects(symbolOf(starter)?.tools ?? [], starter.site, { system: 'remote callers' }) : [],
-  );
-  const unresolved = tools.flatMap((tool) =>
-    tool.unresolved.map(({ at, message }): Note => ({ at, message: `Tool '${tool.name}': ${message}` })),
-  );
   const runs = runtime.startUp.frameworkCalls.filter(
     ({ callee }) =>
       RUN_METHODS.includes(lastSegment(callee.path)) &&
       launches.some(({ starter }) => starter && callee.owner && siteKey(starter.site) === siteKey(callee.owner.site)),
   );
-  const plugins = launches.flatMap((each) => each.plugins.flatMap(({ value }) => instancesIn(value)));
-  const keepsPerUser = tools.some(({ memory }) => memory.some(({ scope }) => scope === 'user'));
+  const served = launches.flatMap(({ starter }) =>
+    starter ? modelledEffects(symbolOf(starter)?.tools ?? [], starter.site, { system: 'remote callers' }) : [],
+  );
   const inputs = runs.map((run) => ({
     run,
     input: argumentAt(run.args, 0, 'new_message', 'message', 'user_messages'),
   }));
+  const starters = launches.flatMap(({ starter }) => starter?.site ?? []);
+  const heard = [
+    ...inputEffects(project, entry.instance.site, inputs),
+    ...deliveriesToUnseenRuns(runtime, starters),
+    ...served,
+  ];
+  const agents = withOutsideText(
+    runtime,
+    nodes.map((node) => toAgent(project, graph, node, visits, reader, framework)),
+    heard,
+  );
+  settleTools(agents);
+  for (const tool of agents.toReversed().flatMap(({ tools }) => tools)) inheritLegs(tool, agents);
+
+  const tools = agents.flatMap((agent) => agent.tools);
+  const gaps = nodes.flatMap((node) => node.gaps);
+  const unresolved = tools.flatMap((tool) =>
+    tool.unresolved.map(({ at, message }): Note => ({ at, message: `Tool '${tool.name}': ${message}` })),
+  );
+  const plugins = launches.flatMap((each) => each.plugins.flatMap(({ value }) => instancesIn(value)));
+  const keepsPerUser = tools.some(({ memory }) => memory.some(({ scope }) => scope === 'user'));
   const losesApprovals = [...visits].some(
     ([node, { placements }]) =>
       placements.some((each) => each.needsResumable) &&
@@ -116,8 +128,7 @@ export function buildApp(
     ruleOfTwo: checkRuleOfTwo({
       agents,
       ambient: [
-        ...inputEffects(project, entry.instance.site, inputs),
-        ...served,
+        ...heard,
         ...readIntoState(runtime.startUp.frameworkCalls),
         ...sentByHooksOf(runtime, plugins, /^(after_(agent|model|run)|on_event)_callback$/),
         ...nodes.flatMap((node) => node.ambient),
@@ -130,14 +141,6 @@ export function buildApp(
     }),
     unresolved: [...gaps, ...unresolved],
   };
-}
-
-/** A session's first state reaches the model through any instruction or tool that shows it. */
-function readIntoState(calls: FrameworkCall[]): Effect[] {
-  const states = calls.flatMap(({ args }) => ['state', 'state_delta'].map((name) => args.keywords.get(name)?.value));
-  return readIntoPrompt(readsIn(...states)).map((effect) =>
-    inDoubt({ ...effect, does: effect.does.replace('an instruction', "a session's state") }),
-  );
 }
 
 /** ADK delegates to a task or single-turn sub-agent through a tool of its name. */

@@ -1,13 +1,13 @@
 import type { Hazard, Instruction } from '../../../../../rules/facts';
 import { contextNames } from '../../../flow/flows';
 import { isSecretKey, secretIn } from '../../../flow/hazards';
-import { readsByOrigin } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
-import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
 import { type Instance, optionsOf, type Single, type Slot, type Value } from '../../../python/values';
 import { fieldOf, isOn } from '../../fields';
+import { withAuthors } from '../../inputs/authors';
+import { readsIn } from '../../inputs/run-inputs';
 import { makeContext } from './context';
 
 const PLACEHOLDER = /(?<!\{)\{+\s*((?:\w+:)?[A-Za-z_]\w*)\??\s*\}+/g;
@@ -72,7 +72,7 @@ function readField(runtime: Runtime, { value, site }: Slot, isTemplated: boolean
     at: site,
     text: textOf(values),
     stateKeys: [...templated, ...built],
-    reads: taintOf(...values).flatMap((origin) => readsByOrigin.get(origin) ?? []),
+    reads: withAuthors(runtime, readsIn(...values)),
     secret: secretIn(...values) ?? templated.find(isSecretKey),
   };
 }

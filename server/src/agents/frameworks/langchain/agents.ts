@@ -38,7 +38,7 @@ export function readAgent(runtime: Runtime, reader: ToolReader, instance: Instan
     ).map((each) => partsOf(machine, each));
     const listed = builder ? parts.flatMap(({ nodes }) => nodes) : [{ name, action, isUncertain: false }];
     const nodes = readNodes(runtime, reader, listed);
-    reading.instruction = instructionOf(nodes);
+    reading.instruction = instructionOf(runtime, nodes);
     if (builder) reading.speakers = speakersAmong(nodes);
     enlist(nodes.flatMap(({ agents }) => agents));
     readGraph(

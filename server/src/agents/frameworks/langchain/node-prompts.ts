@@ -1,5 +1,6 @@
 // The system prompts that a graph's nodes write, and what they put into them.
 import type { Instruction } from '../../../../../rules/facts';
+import type { Runtime } from '../../../flow/runtime';
 import { argumentAt } from '../../../python/arguments';
 import { variantsOf, withHoles } from '../../../python/text';
 import {
@@ -12,9 +13,11 @@ import {
   stringsOf,
   type Value,
 } from '../../../python/values';
+import { withAuthors } from '../../inputs/authors';
+import { readsIn } from '../../inputs/run-inputs';
 import type { NodeReading } from './nodes';
 import { entriesAt } from './objects';
-import { readsIn, readsKeptIn, stateKeysIn } from './retold-text';
+import { readsKeptIn, stateKeysIn } from './retold-text';
 
 const SYSTEM_MESSAGE = /\.SystemMessage(PromptTemplate\.from_template)?$/;
 
@@ -72,12 +75,12 @@ function textOf(value: Value): string {
 }
 
 /** A graph has one instruction: the prompt that takes in other people's text, or else the one sent with the tools. */
-export function instructionOf(nodes: NodeReading[]): Instruction | undefined {
+export function instructionOf(runtime: Runtime, nodes: NodeReading[]): Instruction | undefined {
   const codes = nodes.flatMap(({ code }) => code ?? []);
   const all = codes.flatMap(({ session }) =>
     (session.callsModel ? session.prompts : []).map(({ value, site, fills }) => {
-      const stored = readsKeptIn(nodes, stateKeysIn(value, ...fills));
-      const reads = [...new Set([...readsIn(value, ...fills), ...stored])];
+      const stored = readsKeptIn(runtime, nodes, stateKeysIn(value, ...fills));
+      const reads = withAuthors(runtime, [...new Set([...readsIn(value, ...fills), ...stored])]);
       return { session, instruction: { at: site, text: textOf(value), stateKeys: [], reads } };
     }),
   );

@@ -8,11 +8,11 @@ import { isChosen, taintOf } from '../../../python/taint';
 import { type Instance, optionsOf, type Single, type Site, type Slot, type Value } from '../../../python/values';
 import type { Literal } from '../../../syntax/ast';
 import { fieldOf, instancesIn, type Member, membersOf } from '../../fields';
+import { readsIn } from '../../inputs/run-inputs';
 import { definitionOf } from '../../tool-calls';
 import type { GraphNode } from './builder';
 import { callAsNode, type Updates } from './context';
 import { hasRole, isA } from './objects';
-import { readsIn } from './retold-text';
 import { inTrial, Session, watch } from './session';
 import { type GraphTool, specOf, type ToolReader } from './tools';
 

@@ -1,9 +1,11 @@
 // Which reads a key of a graph's state holds, as they came or in a model's words.
 import type { Effect } from '../../../../../rules/facts';
 import { doubtAsSource } from '../../../../../rules/queries';
-import { readsByOrigin } from '../../../flow/observation';
+import type { Runtime } from '../../../flow/runtime';
 import { taintOf } from '../../../python/taint';
 import { optionsOf, type Value } from '../../../python/values';
+import { withAuthors } from '../../inputs/authors';
+import { readsIn } from '../../inputs/run-inputs';
 import type { NodeReading } from './nodes';
 
 /** A label, a flag or a number has no room for someone's text. */
@@ -16,10 +18,6 @@ const CONVERSATION = /messages$/;
 /** A template's input holds a list, which holds a message. */
 const MESSAGE_DEPTH = 2;
 
-export function readsIn(...values: Value[]): Effect[] {
-  return taintOf(...values).flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []);
-}
-
 /** A node that is read a second time gets what a model wrote as that model's choice, under the key's name. */
 export function stateKeysIn(...values: Value[]): string[] {
   return taintOf(...values).flatMap(({ kind, name }) => {
@@ -29,7 +27,7 @@ export function stateKeysIn(...values: Value[]): string[] {
 }
 
 /** A model's reply can repeat whatever it was shown, so this follows the keys back from node to node. */
-export function readsKeptIn(nodes: NodeReading[], wanted: string[]): Effect[] {
+export function readsKeptIn(runtime: Runtime, nodes: NodeReading[], wanted: string[]): Effect[] {
   const codes = nodes.flatMap(({ code }) => code ?? []);
   const keys = new Set(wanted);
   const reads: Effect[] = [];
@@ -42,7 +40,7 @@ export function readsKeptIn(nodes: NodeReading[], wanted: string[]): Effect[] {
       reads.push(...readsIn(...shown));
       for (const source of stateKeysIn(...shown))
         if (!CONVERSATION.test(source)) keys.add(source);
-        else if (RETELLS.test(key)) reads.push(...toolResults(nodes));
+        else if (RETELLS.test(key)) reads.push(...toolResults(runtime, nodes));
     }
   return reads;
 }
@@ -57,9 +55,9 @@ function withContents(value: Value, depth = MESSAGE_DEPTH): Value[] {
   return [value, ...inner];
 }
 
-function toolResults(nodes: NodeReading[]): Effect[] {
+function toolResults(runtime: Runtime, nodes: NodeReading[]): Effect[] {
   return nodes
-    .flatMap(({ tools }) => tools.flatMap(({ effects }) => effects))
+    .flatMap(({ tools }) => tools.flatMap(({ effects, name }) => withAuthors(runtime, effects, name)))
     .filter(({ legs, confidence }) => legs.includes('A') && confidence !== 'low')
     .sort((a, b) => doubtAsSource(a) - doubtAsSource(b));
 }

@@ -2,7 +2,8 @@
 import type { Effect } from '../../../../../rules/facts';
 import { purposeOfName } from '../../../flow/purposes';
 import type { Runtime } from '../../../flow/runtime';
-import { searchesDocuments, withContent, withoutDoubt } from '../../inputs/stored-documents';
+import { withAuthors, writtenBy } from '../../inputs/authors';
+import { authorsInStore, searchesDocuments } from '../../inputs/stored-documents';
 import type { AgentReading } from './reading';
 
 export function settleStoredText(runtime: Runtime, apps: AgentReading[][]): void {
@@ -17,13 +18,18 @@ export function settleStoredText(runtime: Runtime, apps: AgentReading[][]): void
   for (const tool of tools.filter(onlySearches))
     tool.effects = tool.effects.map((effect) => (fillsStore(effect) ? { ...effect, confidence: 'low' } : effect));
 
-  if (tools.some(({ effects }) => effects.some(searchesDocuments)))
-    settle(searchesDocuments, (effect) => withContent(runtime, effect));
+  for (const { instruction } of readings) if (instruction) instruction.reads = withAuthors(runtime, instruction.reads);
+  if (tools.some(({ effects }) => effects.some(searchesDocuments)) && authorsInStore(runtime) === 'own')
+    settle(searchesDocuments, asOwn);
 
   const users = apps
     .map((app) => app.flatMap((reading) => reading.tools))
     .filter((all) => all.some(({ memory, effects }) => memory.length > 0 || effects.some(recalls)));
-  if (users.length === 1 && users.every(storesOwnText)) settle(recalls, withoutDoubt);
+  if (users.length === 1 && users.every(storesOwnText)) settle(recalls, asOwn);
+}
+
+function asOwn(effect: Effect): Effect {
+  return writtenBy('own', effect);
 }
 
 /** What each user's own conversations stored is only as untrusted as those conversations were. */

@@ -1,0 +1,44 @@
+// Who wrote what a read returns. The call seldom shows it, but the code that fills the store often does.
+import type { Effect } from '../../../../rules/facts';
+import { wordsIn } from '../../flow/purposes';
+import type { Runtime } from '../../flow/runtime';
+import type { Authorship } from './authorship';
+import { authorsOfRows } from './posted-text';
+import { authorsOfUploads } from './saved-uploads';
+import { authorsOfSheet } from './sheets';
+import { authorsOfDocuments } from './stored-documents';
+
+/** Of what a shared service holds, these are set by the account's owners alone. */
+const OWNERS_SETTINGS =
+  /\b(viewer|me|user|whoami|labels|milestones|languages|issuetypes?|priorit(y|ies)|statuses|git refs?( heads)?|branch(es)?)$/;
+
+/** `reader` is the name of the tool that has the effects. */
+export function withAuthors(runtime: Runtime, effects: Effect[], reader = ''): Effect[] {
+  // A tool that sends or converts a file may never show the model what is in it.
+  const isPassedOn = ({ kind }: Effect): boolean =>
+    kind === 'file' && effects.some(({ legs, confidence }) => legs.includes('C') && confidence === 'high');
+  return effects.map((effect) => {
+    if (effect.legs.includes('A')) return readsSettings(effect) ? { ...effect, confidence: 'low' } : effect;
+    const authors =
+      authorsOfDocuments(runtime, effect, reader) ??
+      authorsOfUploads(runtime, effect) ??
+      authorsOfRows(runtime, effect) ??
+      authorsOfSheet(runtime, effect);
+    if (!authors) return effect;
+    return isPassedOn(effect) ? { ...effect, unknownLegs: [...effect.unknownLegs, 'A'] } : writtenBy(authors, effect);
+  });
+}
+
+export function writtenBy(authors: Authorship, effect: Effect): Effect {
+  const unknownLegs = effect.unknownLegs.filter((leg) => leg !== 'A');
+  if (authors === 'own') return { ...effect, unknownLegs };
+  return { ...effect, does: authors.does, legs: ['A', ...effect.legs], unknownLegs, confidence: 'medium' };
+}
+
+/** One call may ask for several things. The leg stays, since a name proves nothing. */
+function readsSettings({ resource, legs }: Effect): boolean {
+  const asked = resource?.split(' ').filter((each) => /\w/.test(each) && !/^\/?(api\/)?graphql$/.test(each)) ?? [];
+  return (
+    !legs.includes('C') && asked.length > 0 && asked.every((each) => OWNERS_SETTINGS.test(wordsIn(each).join(' ')))
+  );
+}

@@ -1,0 +1,27 @@
+// What the judges of stored text share.
+import { oncePer } from '../../collections';
+import type { Runtime } from '../../flow/runtime';
+import type { Source } from '../../syntax/source';
+
+const MAX_FILES_SEARCHED = 400;
+
+/** The app's or its user's own words, or other people's, with what the read then does. */
+export type Authorship = 'own' | { does: string };
+
+export const TAKES_UPLOADS =
+  /:\s*(\w+\[)*UploadFile\b|\.file_uploader\(|\brequest\.(files|FILES)\b|\bAskFileMessage\(|\bgr\.UploadButton\(|\bgr\.File\([^)]*[uU]pload|\bfilters\.Document\b|\b(message|msg)\.(document|elements|attachments)\b/;
+export const SPEAKS_OF_INDEXING = /ingest|embed|vector|chunk|index_|add_documents|retriever/i;
+export const GATHERS_TEXT =
+  /BeautifulSoup|scrapy|crawl|scraper|feedparser|playwright|selenium|load_dataset|\bgr\.(File|Upload)|\.elements\b|accept_file/i;
+export const NAMES_OTHERS_TEXT =
+  /(\b|_)(tickets?|e?mails|reviews|comments|feedback|resumes?|transcripts?|tweets|uploa(d|ded|ds))(\b|_)/i;
+
+/** The code that fills a store is often a script that no import links to the agent. */
+export const projectSources = oncePer(({ files, sources }: Runtime): Source[] => {
+  const paths = files.filter((path) => path.endsWith('.py') && !/(^|\/)(tests?\/|test_)/.test(path));
+  return paths.length > MAX_FILES_SEARCHED ? [] : paths.flatMap((path) => sources.read(path) ?? []);
+});
+
+export function projectTexts(runtime: Runtime): string[] {
+  return projectSources(runtime).map(({ text }) => text);
+}

@@ -1,0 +1,74 @@
+// Uploads that the app keeps as files, tables or objects, where its agent's tools then find them.
+import type { Effect } from '../../../../rules/facts';
+import { oncePer } from '../../collections';
+import type { Runtime } from '../../flow/runtime';
+import { HOLE } from '../../python/text';
+import { type Authorship, TAKES_UPLOADS } from './authorship';
+
+/** How far past the taking of an upload the code is read, if its function does not end sooner. */
+const MAX_HANDLING_LENGTH = 2000;
+const NEXT_DEFINITION = /\n(@|(async )?def |class )/;
+/** A recording or a photo is most often the user's own message. */
+const TAKES_MEDIA = /audio|voice|speech|image|photo|png|jpe?g/i;
+const TAKES_DOCUMENTS = /pdf|docx|csv|xlsx|document/i;
+/** Some libraries hand over an upload as a file that they have already saved. */
+const SAVES_FILE =
+  /["']wb\+?["']|\.write_bytes\(|copyfileobj|\b(\w*\.)?save\w*\(|download_to_drive|shutil\.(copy|move)|\bgr\.|\.elements\b|AskFileMessage/;
+const DISCARDS_FILE = /\b(remove|unlink|rmtree|TemporaryDirectory)\(|ingest|embed|vector|add_documents/i;
+const LOADS_TABLE = /\.read_(csv|excel|parquet|json)\(|load_workbook\(/;
+const SAVES_TABLE = /\.to_sql\(/;
+const SAVES_OBJECT = /\.(upload_from_\w+|upload_fileobj|put_object|upload_blob)\(/;
+const READS_OBJECT = /\.(download_\w+|get_object)$/;
+const UPLOAD_FOLDER = /^(\w+_)?(upload(s|ed)?|attachments)(_\w+)?$/i;
+
+interface Handling {
+  /** From where the upload is taken. */
+  code: string;
+  /** All of that file, which names the folder somewhere. */
+  file: string;
+}
+
+export function authorsOfUploads(runtime: Runtime, effect: Effect): Authorship | undefined {
+  const { kind, legs, unknownLegs, steered, execution, target, api = '', does } = effect;
+  if (!legs.includes('B')) return undefined;
+  const anyHas = (pattern: RegExp): boolean => handlingsIn(runtime).some(({ code }) => pattern.test(code));
+  if (execution) {
+    const isAtHand = unknownLegs.includes('A') && (anyHas(LOADS_TABLE) || savedFiles(runtime).length > 0);
+    return isAtHand ? { does: `${does} where uploaded files are kept` } : undefined;
+  }
+  if (kind === 'query')
+    return steered && anyHas(SAVES_TABLE) ? { does: `${does} that holds uploaded tables` } : undefined;
+  const isUploaded =
+    kind === 'file'
+      ? target !== undefined && mayBeUpload(runtime, effect)
+      : READS_OBJECT.test(api) && anyHas(SAVES_OBJECT);
+  return isUploaded ? { does: 'can read uploaded files' } : undefined;
+}
+
+/** The model picks the whole path, or the file lies in the folder that uploads go to. */
+function mayBeUpload(runtime: Runtime, { target = '', steered }: Effect): boolean {
+  return target.split(' ').some((path) => {
+    const [name = '', folder] = path.split('/').reverse();
+    if (folder !== undefined && UPLOAD_FOLDER.test(folder)) return true;
+    if (!steered || !name.includes(HOLE)) return false;
+    const isFixed = folder !== undefined && /\w/.test(folder);
+    return savedFiles(runtime).some(
+      ({ file }) => !isFixed || new RegExp(`["'/]${folder.replace(/\W/g, '.')}["'/]`).test(file),
+    );
+  });
+}
+
+function savedFiles(runtime: Runtime): Handling[] {
+  return handlingsIn(runtime).filter(({ code }) => SAVES_FILE.test(code) && !DISCARDS_FILE.test(code));
+}
+
+const handlingsIn = oncePer(({ machine }: Runtime): Handling[] =>
+  [...machine.modules.values()].flatMap(({ source }) => {
+    const file = source?.text ?? '';
+    return [...file.matchAll(new RegExp(TAKES_UPLOADS, 'g'))].flatMap(({ index }) => {
+      const [code = ''] = file.slice(index, index + MAX_HANDLING_LENGTH).split(NEXT_DEFINITION);
+      const opening = file.slice(file.lastIndexOf('\n', index), index) + code.slice(0, 120);
+      return TAKES_MEDIA.test(opening) && !TAKES_DOCUMENTS.test(opening) ? [] : [{ code, file }];
+    });
+  }),
+);
