@@ -55,6 +55,7 @@
     - { names: [wrap_tool_call, wrap_model_call, before_agent, before_model, after_model, after_agent, dynamic_prompt], role: middleware, positional: [func] }
     - { names: [ModelCallLimitMiddleware], role: middleware }
     - { names: [ToolCallLimitMiddleware], role: middleware }
+    - { names: [TodoListMiddleware], role: middleware }
     - { names: [ShellToolMiddleware], role: middleware }
     - { names: [FilesystemFileSearchMiddleware], role: middleware, tools: [{ names: [glob_search, grep_search] }] }
     - { names: [FilesystemMiddleware], from: [deepagents], role: middleware }
@@ -88,6 +89,7 @@
       tools: [{ names: ['*'], does: recalls what earlier conversations stored, legs: [B], maybe: [A] }]
 
     - { names: [RunnableSequence], from: [langchain_core], role: settings }
+    - { names: [chain], from: [langchain_core.runnables], role: settings }
 
     # MCP
     - { names: [MultiServerMCPClient], from: [langchain_mcp_adapters], role: settings, positional: [connections] }

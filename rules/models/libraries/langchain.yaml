@@ -124,6 +124,20 @@
     - { methods: [add, 'add_*', 'aadd_*', upsert, update, 'update_document*', delete, 'delete_*', adelete], does: changes a document store, legs: [C] }
     - { methods: ['*search*', 'as_retriever.*invoke', 'as_retriever.*batch', 'as_retriever.*.*invoke', '*get_relevant_documents', get, '*get_by_ids', query, peek], does: searches private documents, legs: [B], maybe: [A] }
 
+# These only ask a model. An extractor checks the calls that it gets back, and runs none.
+- modules: [trustcall, langmem.short_term]
+  calls:
+    - { methods: [create_extractor, SummarizationNode] }
+
+- modules: [langgraph_sdk]
+  system: a remote agent
+  otherCalls: unknown
+  calls:
+    - { methods: [runs.stream, runs.wait], does: sends a message to a remote agent and reads its reply, legs: [A, C], maybe: [B] }
+    - { methods: [runs.create, runs.create_batch, crons.create, crons.create_for_thread], does: starts a remote agent, legs: [C] }
+    - { methods: [runs.join, runs.join_stream, threads.get_state, threads.get_history], does: reads a remote agent's reply, legs: [A], maybe: [B] }
+    - { methods: [get_client, get_sync_client, threads.create, assistants.search, assistants.get] }
+
 - modules: [langgraph.store]
   system: long-term memory
   calls:

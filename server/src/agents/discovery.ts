@@ -3,6 +3,7 @@ import type { Runtime } from '../flow/runtime';
 import type { ClassValue, FunctionValue, Value } from '../python/values';
 import type { ClassDef, Expr, FunctionDef, Stmt } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
+import type { Source } from '../syntax/source';
 import { descendants, lastName } from '../syntax/walk';
 
 type Definition = FunctionDef | ClassDef;
@@ -37,6 +38,7 @@ export function runUncalledBuilders(runtime: Runtime, linkedFiles: Set<string>, 
     for (const builder of [...first.toSorted((a, b) => isMethod(a) - isMethod(b)), ...rest]) {
       if (tried.has(builder.definition) || runtime.machine.hasRun.has(builder.definition)) continue;
       tried.add(builder.definition);
+      if (isUnusedSetter(runtime, builder)) continue;
       const { path } = builder.value.scope.module;
       // Once no steps are left, one note for each file says all that there is to say.
       if (cutOff.has(path)) continue;
@@ -95,6 +97,20 @@ function namesCalledBy({ definition, value }: Builder): Iterable<string> {
 /** Those that name the framework themselves, in the order of its names, which begin with its constructors. */
 function directBuilders(builders: Builder[], frameworkNames: string[]): Builder[] {
   return frameworkNames.flatMap((name) => builders.filter(({ definition }) => calledNames(definition).has(name)));
+}
+
+/** An `add_tool` that nothing calls would give an agent that the app does build a tool that it never has. */
+function isUnusedSetter({ firstInstances, machine }: Runtime, { name, definition, value }: Builder): boolean {
+  if (value.kind !== 'class' || !firstInstances.has(value) || definition.decorators.length > 0) return false;
+  const uses = mentionsMember(name);
+  return (
+    /^(add|set|register|remove|update)_(tool|handoff|(sub_?)?agent)s?$/.test(name) &&
+    ![...machine.modules.values()].some(({ source }) => machine.host.testText(source, `uses .${name}`, uses))
+  );
+}
+
+function mentionsMember(name: string): (source: Source) => boolean {
+  return ({ text }) => new RegExp(`[."']${name}\\b`).test(text);
 }
 
 function heirsOf({ definitions, firstInstances }: Runtime, { value }: Builder): ClassValue[] {

@@ -58,6 +58,11 @@ const CLIENTS: Client[] = [
     holder: /(^|_)page$/,
     isImportedBy: imports('playwright'),
   },
+  {
+    path: 'fastapi.WebSocket',
+    methods: /^send_(json|text)$/,
+    isImportedBy: imports('(fastapi|starlette)[^\\n]*\\bWebSocket'),
+  },
   { path: 'mcp.ClientSession', methods: /^call_tool$/, isImportedBy: imports('mcp|fastmcp') },
 ];
 

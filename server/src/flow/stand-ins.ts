@@ -4,6 +4,7 @@ import type { Host } from '../python/machine';
 import { type Arguments, type External, external, type FunctionValue, optionsOf, type Value } from '../python/values';
 import type { Parameter } from '../syntax/ast';
 import type { Source } from '../syntax/source';
+import { isModelled } from './catalog';
 import { lostClientPath } from './lost-clients';
 import { ownObjectFor } from './own-objects';
 
@@ -11,6 +12,7 @@ import { ownObjectFor } from './own-objects';
 export const GIVEN_MODEL = 'langchain_core.language_models.GivenChatModel';
 export const MODEL_METHOD = /^(a?(invoke|stream)|bind_tools|with_(structured_output|config|retry))$/;
 const NAMES_A_MODEL = /^(_?(\w+_)?llm|_?(chat_|llm_)?model)$/;
+const NAMES_A_MODEL_BY_USE = /^\w+_model$|^_?(llm|model)_client$/;
 const NAMES_A_SESSION = /^_?(db|(db_|async_)?session)$/;
 const NAMES_A_CONNECTION = /(^|_)(conn|con|connection|db)$/;
 const SQL_DRIVERS = ['sqlite3', 'psycopg2', 'psycopg', 'pymysql', 'mysql', 'pyodbc'];
@@ -31,6 +33,13 @@ export function standInFor(host: Host, { scope }: FunctionValue, { name }: Param
     : undefined;
 }
 
+/** Providers publish their own packages for LangChain, and all name their models alike. */
+export function chatModelFrom(path: string): External | undefined {
+  const isChatModel =
+    /langchain.*\.(Azure)?Chat(?!\w*(History|Memory|Loader|Tool|Agent|Chain|Retriever|Search))[A-Z]\w*$/;
+  return isChatModel.test(path) && !isModelled(path) ? made(GIVEN_MODEL) : undefined;
+}
+
 /** Only for one call, so any method that the supposed class lacks stays unresolved. */
 export function receiverFor(machine: Interpreter, name: string, method: string, args: Arguments): Value | undefined {
   const { host, frame, modules } = machine;
@@ -38,7 +47,8 @@ export function receiverFor(machine: Interpreter, name: string, method: string, 
   if (/^(a?(similarity|max_marginal_relevance)_search\w*|as_retriever|a?get_relevant_documents)$/.test(method))
     return made(VECTOR_STORE);
   if (/(^|_)retriever$/.test(name) && /^a?invoke$/.test(method)) return made(`${VECTOR_STORE}.as_retriever`);
-  if (NAMES_A_MODEL.test(name) && MODEL_METHOD.test(method) && usesLangChain()) return made(GIVEN_MODEL);
+  if ((NAMES_A_MODEL.test(name) || NAMES_A_MODEL_BY_USE.test(name)) && MODEL_METHOD.test(method) && usesLangChain())
+    return made(GIVEN_MODEL);
   if (/^(with_structured_output|bind_tools)$/.test(method) || (/^_?chat$/.test(name) && /^a?invoke$/.test(method)))
     return usesLangChain() ? made(GIVEN_MODEL) : undefined;
   if (/^(get_table_info(_no_throw)?|get_usable_table_names|run_no_throw)$/.test(method) && usesLangChain())

@@ -3,6 +3,7 @@ import { asValue, findAttribute } from './attributes';
 import { acrossCases, type Checks, checksWhen, commonChecks, withOutcomes } from './checks';
 import { agree, fromTruth, type Truth, truthOf } from './conditions';
 import { isExact, itemsOf, store, update } from './containers';
+import { methodsMatching } from './handlers-by-name';
 import { join, mapOptions } from './join';
 import type { Machine } from './machine';
 import { isSubclass, listNames, variablesOf } from './reflection';
@@ -244,10 +245,17 @@ function getAttribute(machine: Machine, object: Value, name: Value, fallback: Va
   return mapOptions(object, (option) => {
     if (!names) {
       if (option.kind === 'data') return option;
+      const methods = option.kind === 'instance' ? methodsMatching(option, name) : [];
+      if (methods.length > 0) return join(methods.map((each) => machine.attribute(option, each, site)));
       // In `getattr(client, table).create(...)` the call that follows still says what it does.
       const anyPart =
         option.kind === 'external' && option.calls.length > 0 ? [machine.attribute(option, '_', site)] : [];
-      return join([unknown('this attribute is chosen at run time', site), ...anyPart]);
+      // A row's columns are data, unless one is called.
+      const isRow = option.kind === 'external' && option.isResult;
+      return join([
+        isRow ? { ...OPAQUE, taint: option.taint } : unknown('this attribute is chosen at run time', site),
+        ...anyPart,
+      ]);
     }
     const found = names.map(
       (each) => findAttribute(machine, option, each, site) ?? fallback ?? machine.attribute(option, each, site),

@@ -5,6 +5,7 @@ import { commonChecks, withCases } from './checks';
 import { instantiate } from './classes';
 import { optionDefault } from './command-line';
 import { withDeclaredType } from './declared-types';
+import { handedMember, handedObject } from './handed-objects';
 import { join } from './join';
 import { MAX_CALL_DEPTH, MAX_ROUNDS_TO_FIXED_POINT } from './limits';
 import type { Frame, Machine } from './machine';
@@ -55,7 +56,7 @@ function callOne(machine: Machine, callee: Single, args: Arguments, site: Site):
     case 'partial':
       return callOne(machine, callee.callee, mergeArguments(callee.args, args), site);
     case 'method': {
-      const stored = storedObjectMethod(machine, callee, site);
+      const stored = handedMember(machine, callee, site) ?? storedObjectMethod(machine, callee, site);
       if (stored) return machine.call(stored, args, site);
       const onPath = asPathMethod(callee, args);
       return onPath ? callOne(machine, onPath, args, site) : callMethod(machine, callee, args, site);
@@ -75,6 +76,8 @@ function callOne(machine: Machine, callee: Single, args: Arguments, site: Site):
       machine.host.onUnresolved(callee.reason, site);
       return { ...callee, later: undefined, taint: computedFrom(callee, ...valuesOf(args)).taint };
     default: {
+      const handed = callee.kind === 'data' && handedObject(machine, callee);
+      if (handed) return machine.call(handed, args, site);
       // A library's decorator factory, applied by hand: `retry(times=3)(fetch)`.
       const [first] = args.positional;
       if (first?.value.kind === 'function' && args.positional.length === 1) return first.value;

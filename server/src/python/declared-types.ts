@@ -20,7 +20,7 @@ import {
 
 /** A library's other classes, such as messages and tables, hold data whose origin must not be lost. */
 const NAMES_A_CLIENT =
-  /(Client|Connection|Session|Engine|Collection|Database|Cursor|Pool|Driver|Redis|Page|Browser|Retriever|VectorStore|SMTP(_SSL)?)$/;
+  /(Client|Connection|Session|Engine|Collection|Database|Cursor|Pool|Driver|Redis|Page|Browser|Retriever|VectorStore|WebSocket|SMTP(_SSL)?)$/;
 
 /** Declared types that are being built, since a class may take one of its own kind. */
 const underWay = new Set<ClassValue>();

@@ -6,7 +6,7 @@ import { choose } from './branches';
 import { acrossCases, type Case, withCases } from './checks';
 import { compare } from './comparison';
 import { fromTruth, isDerived, negate, truthOf, withTruth } from './conditions';
-import { itemsOf, slice, store, subscript, update } from './containers';
+import { isExact, itemsOf, slice, store, subscript, update } from './containers';
 import { makeFunction } from './definitions';
 import { join, mapOptions } from './join';
 import { comprehend } from './loops';
@@ -15,7 +15,7 @@ import { isObjectInState } from './methods';
 import { binary } from './operators';
 import { computedFrom } from './taint';
 import { concatenate } from './text';
-import { constant, DATA, EITHER, optionsOf, type Single, unknown, type Value } from './values';
+import { type Arguments, constant, DATA, EITHER, optionsOf, type Single, unknown, type Value } from './values';
 import { readVariable, writeVariable } from './variables';
 
 export function evaluateExpression(machine: Machine, expression: Expr): Value {
@@ -109,7 +109,11 @@ function evaluateCall(machine: Machine, call: Call): Value {
   const { callee: written } = call;
   const site = machine.site(call);
   if (written.kind !== 'attribute')
-    return machine.call(machine.evaluate(written), evaluateArguments(machine, call.args), site);
+    return machine.call(
+      machine.evaluate(written),
+      withoutUnusedDefault(call, evaluateArguments(machine, call.args)),
+      site,
+    );
   const found = machine.evaluate(written.object);
   const args = evaluateArguments(machine, call.args);
   const isUnseen = (value: Single): boolean => isOutOfSight(value) || isObjectInState(machine, value, written.name);
@@ -121,6 +125,15 @@ function evaluateCall(machine: Machine, call: Call): Value {
   return written.name === 'get' && optionsOf(object).every(({ kind }) => kind === 'dict')
     ? acrossCases(object, callOn)
     : callOn(object);
+}
+
+/** `next((each for ...), None)` has no use for its default if the new generator is sure to yield. */
+function withoutUnusedDefault({ callee, args: [source] }: Call, args: Arguments): Arguments {
+  const items = args.positional[0]?.value;
+  const isFresh = lastName(callee) === 'next' && source?.value.kind === 'comprehension';
+  return isFresh && items?.kind === 'list' && items.items.some(isExact)
+    ? { ...args, positional: args.positional.slice(0, 1) }
+    : args;
 }
 
 /** The last name in `a.b`, or the key in `a["b"]`. */

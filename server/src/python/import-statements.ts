@@ -1,7 +1,7 @@
 import type { FromImport, StmtOf } from '../syntax/ast';
 import { itemsOf } from './containers';
 import type { Machine } from './machine';
-import { type ModuleValue, type Site, stringsOf, unknown, type Value } from './values';
+import { type ModuleValue, settled, type Site, stringsOf, unknown, type Value } from './values';
 import { writeVariable } from './variables';
 
 type Import = FromImport | StmtOf<'import'>;
@@ -58,10 +58,21 @@ function deferImport(machine: Machine, statement: FromImport): void {
 function importedName(machine: Machine, module: Value, name: string, site: Site): Value {
   const value = machine.attribute(module, name, site);
   if (value.kind !== 'unknown' || module.kind !== 'module') return value;
-  return {
-    ...value,
-    later: () => [module.scope.variables.get(name)].map((found) => (found?.kind === 'unknown' ? undefined : found))[0],
+  let isLooking = false;
+  const later = (): Value | undefined => {
+    // Two modules may each take the name from the other.
+    if (isLooking) return undefined;
+    isLooking = true;
+    try {
+      if (!module.scope.variables.has(name)) machine.finishLoading(module);
+      const found = module.scope.variables.get(name);
+      const known = found && settled(found);
+      return known?.kind === 'unknown' ? undefined : known;
+    } finally {
+      isLooking = false;
+    }
   };
+  return { ...value, later };
 }
 
 function importedModule(machine: Machine, statement: FromImport): Value {

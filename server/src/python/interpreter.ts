@@ -48,6 +48,8 @@ export class Interpreter implements Machine {
   importsOnDemand = false;
   /** Leaves out `if __name__ == "__main__":`, which can run a whole app again for each script. */
   skipsScripts = false;
+  /** Modules whose top level has stopped at an import. */
+  private readonly waiting = new Map<ModuleValue, { statement: Stmt; rest: Stmt[] }>();
 
   constructor(
     readonly host: Host,
@@ -149,12 +151,26 @@ export class Interpreter implements Machine {
       this.failures.push({ reason: `This file was not read: ${shortage}`, site: { path, start: 0, end: 0 } });
     if (shortage) this.unread.add(path);
     else module.source = source;
+    this.runModule(module, [...(module.source?.module?.body ?? [])].reverse());
+    return module;
+  }
+
+  finishLoading(module: ModuleValue): void {
+    const waiting = this.waiting.get(module);
+    if (!waiting) return;
+    this.waiting.delete(module);
+    this.runModule(module, [...waiting.rest.splice(0), waiting.statement], waiting.statement);
+  }
+
+  /** `rest` has the next statement last. */
+  private runModule(module: ModuleValue, rest: Stmt[], repeated?: Stmt): void {
     this.host.importing(() =>
       this.heap.permanently(() =>
-        this.inFrame({ scope: module.scope, depth: 0, caller: undefined }, () => this.runTopLevel(module)),
+        this.inFrame({ scope: module.scope, depth: 0, caller: undefined }, () =>
+          this.runTopLevel(module, rest, repeated),
+        ),
       ),
     );
-    return module;
   }
 
   /** Runs with a budget of its own, and returns why if it had to be given up. */
@@ -193,18 +209,21 @@ export class Interpreter implements Machine {
     this.budget.finishStartUp();
   }
 
-  private runTopLevel(module: ModuleValue): void {
+  private runTopLevel(module: ModuleValue, rest: Stmt[], repeated?: Stmt): void {
     // Each statement stands alone, so that one that raises or is too big costs only itself.
     let givenUp = 0;
-    for (const statement of module.source?.module?.body ?? []) {
+    while (rest.length > 0) {
+      const statement = rest.pop() as Stmt;
       if (this.skipsScripts && isScriptBlock(statement)) continue;
       if (givenUp === MAX_STATEMENTS_GIVEN_UP) {
         const reason = `The rest of this file was not read: ${givenUp} statements before it were given up on`;
         return void this.failures.push({ reason, site: this.site(statement) });
       }
+      if (statement !== repeated && isImport(statement)) this.waiting.set(module, { statement, rest });
       const reason = this.attempt(() =>
         this.host.atTopLevel(statement, () => this.heap.keepingCertainty(() => this.runAtTopLevel(statement))),
       );
+      this.waiting.delete(module);
       if (reason) this.failures.push({ reason: `This statement was not read: ${reason}`, site: this.site(statement) });
       if (reason) givenUp++;
     }
@@ -233,7 +252,11 @@ export class Interpreter implements Machine {
 function importsForTypes(statement: Stmt): Stmt[] | undefined {
   if (statement.kind !== 'if' || lastName(statement.test) !== 'TYPE_CHECKING' || statement.otherwise.length > 0)
     return undefined;
-  return statement.body.every(({ kind }) => kind === 'from-import' || kind === 'import') ? statement.body : undefined;
+  return statement.body.every(isImport) ? statement.body : undefined;
+}
+
+function isImport({ kind }: Stmt): boolean {
+  return kind === 'from-import' || kind === 'import';
 }
 
 function isScriptBlock(statement: Stmt): boolean {

@@ -1,7 +1,18 @@
 // A library's store of named values, such as a chat's session. One handler puts an agent there, and another runs it.
 import { join } from './join';
 import type { Machine } from './machine';
-import { type Arguments, type External, lastSegment, NEVER, NONE, optionsOf, type Slot, type Value } from './values';
+import {
+  type Arguments,
+  type External,
+  lastSegment,
+  NEVER,
+  NONE,
+  optionsOf,
+  type Single,
+  type Slot,
+  unknown,
+  type Value,
+} from './values';
 
 function keyIn(machine: Machine, store: string, name: Value | undefined): string | undefined {
   return name?.kind === 'constant' && (store === 'threading.local' || machine.host.isStore(store))
@@ -20,12 +31,26 @@ export function keep(machine: Machine, store: string, name: Value | undefined, s
   return true;
 }
 
-/** Nothing for flags and collections, which handlers out of sight go on to change. */
+/** Nothing for flags and collections of data, which handlers out of sight go on to change. */
 export function recall(machine: Machine, store: string, name: Value | undefined): Value | undefined {
   if (machine.stored.entries.size === 0) return undefined;
   const key = keyIn(machine, store, name);
-  const value = key === undefined ? undefined : machine.stored.entries.get(key)?.value;
-  return optionsOf(value).some(({ kind }) => !['constant', 'list', 'dict'].includes(kind)) ? value : undefined;
+  const kept = key === undefined ? undefined : machine.stored.entries.get(key);
+  if (!kept) return undefined;
+  const { value, site } = kept;
+  if (optionsOf(value).some(({ kind }) => !['constant', 'list', 'dict'].includes(kind))) return value;
+  if (value.kind === 'dict' && [...value.entries.values()].some((entry) => isRunnable(entry.value))) return value;
+  if (!optionsOf(value).some(listsTools)) return undefined;
+  const more = unknown('other handlers may add to this list', site);
+  return join([value, machine.heap.list('list', [{ value: more, site, repeated: true }])]);
+}
+
+function listsTools(list: Single): boolean {
+  return list.kind === 'list' && list.items.some(({ value }) => isRunnable(value));
+}
+
+function isRunnable(value: Value): boolean {
+  return optionsOf(value).some((each) => each.kind === 'function' || (each.kind === 'instance' && each.symbol));
 }
 
 const queueNames = new WeakMap<Arguments, string>();
@@ -51,8 +76,10 @@ function callQueue(machine: Machine, { path, calls }: External, [given]: Slot[])
 export function callStore(machine: Machine, callee: External, { positional }: Arguments): Value | undefined {
   const { path } = callee;
   if (/^(queue|asyncio)\.\w*Queue\.(get|put)(_nowait)?$/.test(path)) return callQueue(machine, callee, positional);
-  if (!/\.[gs]et$/.test(path)) return undefined;
-  const [store, [name, slot]] = [path.slice(0, -'.get'.length), positional];
-  if (path.endsWith('.get')) return recall(machine, store, name?.value);
-  return slot && keep(machine, store, name?.value, slot) ? NONE : undefined;
+  const [, store, method] = /^(.+)\.(get|set|setdefault)$/.exec(path) ?? [];
+  if (!store) return undefined;
+  const [name, slot] = positional;
+  const isKept = method !== 'get' && slot !== undefined && keep(machine, store, name?.value, slot);
+  if (method === 'set') return isKept ? NONE : undefined;
+  return recall(machine, store, name?.value);
 }

@@ -146,6 +146,8 @@ export interface Machine {
   filesUnder(folder: string, site: Site): { folder: string; files: string[] } | undefined;
   /** Runs a module's top level, the first time that it is asked for. */
   load(path: string): ModuleValue;
+  /** Runs the rest of a module that is waiting for one of its imports, as if the cycle had been entered elsewhere. */
+  finishLoading(module: ModuleValue): void;
   inFrame<Result>(frame: Pick<Frame, 'scope'> & Partial<Frame>, run: (frame: Frame) => Result): Result;
   site(range: Range): Site;
 }

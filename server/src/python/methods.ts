@@ -32,7 +32,7 @@ export const PLAIN_METHODS = new Set(
   `add append capitalize casefold clear copy count decode dict discard encode endswith extend find format get index insert isalnum isalpha
   isdigit isoformat items join json keys ljust lower lstrip model_dump model_dump_json partition pop remove removeprefix removesuffix replace
   reverse rfind rsplit rstrip setdefault sort split splitlines startswith strftime strip title to_dict total_seconds update upper values zfill
-  astimezone center is_integer isdecimal islower isnumeric isspace isupper isoweekday rjust rpartition weekday`.split(
+  astimezone center date timestamp is_integer isdecimal islower isnumeric isspace isupper isoweekday rjust rpartition weekday`.split(
     /\s+/,
   ),
 );
@@ -86,6 +86,11 @@ export function callFunctionArguments(machine: Machine, args: Arguments, input: 
     if (callee.kind !== 'function') continue;
     if (input.kind === 'external' && FILLS_PARAMETERS.test(input.path)) {
       machine.heap.possibly(() => machine.callBlindly(callee, site));
+      continue;
+    }
+    // A web app calls its lifespan with itself.
+    if (callee === args.keywords.get('lifespan')?.value && input.kind === 'external') {
+      machine.heap.possibly(() => machine.call(callee, makeArguments(site, [input]), site));
       continue;
     }
     const element = { ...derivedFrom(input, ...valuesOf(args)), opaque: false };

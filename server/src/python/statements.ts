@@ -104,7 +104,7 @@ function runAssignment(machine: Machine, { targets, value: written, annotation }
   const { scope } = machine.frame;
   const value = withDeclaredContent(
     machine,
-    withDeclaredClass(machine, withDeclaredType(machine, machine.evaluate(written), annotation, scope), annotation),
+    withDeclaredType(machine, machine.evaluate(written), annotation, scope),
     annotation,
   );
   // `API_KEY = ""` is a blank to fill in, not a promise that the code behind `if API_KEY:` is dead.
@@ -121,15 +121,6 @@ function runAssignment(machine: Machine, { targets, value: written, annotation }
     noteTable(value, scope.module, only.id);
   for (const target of targets)
     assign(machine, target, { value: isBlank ? join([value, DATA]) : value, site: machine.site(written) });
-}
-
-/** `service: OrderService = config["service"]` says what a value is that could not be followed. */
-function withDeclaredClass(machine: Machine, value: Value, annotation: Expr | undefined): Value {
-  if (!annotation || value.kind !== 'data' || !value.opaque || value.taint.some(({ kind }) => kind !== 'context'))
-    return value;
-  const declared = machine.frame.running && machine.valueOfType(annotation, machine.frame.scope, OPAQUE);
-  // A record's fields have to keep their origin.
-  return declared?.kind === 'instance' && declared.of?.fields.has('__init__') ? declared : value;
 }
 
 /** What a `ContextVar[Session]` or a `dict[str, Session]` holds is set out of sight, so its annotation is all that shows it. */

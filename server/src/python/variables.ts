@@ -39,7 +39,9 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
   }
   if (BUILTINS.has(name) || BUILTIN_EXCEPTION.test(name)) return external(`builtins.${name}`);
   if (name.startsWith('__')) return specialMember(machine, module, name, site);
-  const candidates = module.starImports.map((from) => `${from}.${name}`);
+  // What `typing` has is used in annotations, which need not resolve.
+  const libraries = module.starImports.filter((from) => from !== 'typing' || module.starImports.length === 1);
+  const candidates = libraries.map((from) => `${from}.${name}`);
   const path =
     candidates.find((candidate) => machine.host.symbolOf(candidate)) ??
     (candidates.length === 1 ? candidates[0] : undefined);

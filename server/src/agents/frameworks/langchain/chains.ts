@@ -3,9 +3,30 @@ import type { Runtime } from '../../../flow/runtime';
 import { makeArguments, valuesOf } from '../../../python/arguments';
 import { pairsOf } from '../../../python/containers';
 import { join, mapOptions } from '../../../python/join';
-import { type Arguments, type Instance, isNone, optionsOf, type Site, type Value } from '../../../python/values';
+import {
+  type Arguments,
+  type Instance,
+  isNone,
+  optionsOf,
+  type Site,
+  type Slot,
+  type Value,
+} from '../../../python/values';
 import { fieldOf } from '../../fields';
 import { isA, make, ownSymbol, PACKAGES } from './objects';
+
+const RUNNABLE_METHODS = [
+  'invoke',
+  'ainvoke',
+  'stream',
+  'astream',
+  'batch',
+  'abatch',
+  'with_config',
+  'with_retry',
+  'pipe',
+  'as_tool',
+];
 
 function chainOf(runtime: Runtime, steps: Value[], site: Site): Instance {
   const value = runtime.machine.heap.list(
@@ -13,6 +34,17 @@ function chainOf(runtime: Runtime, steps: Value[], site: Site): Instance {
     steps.map((step) => ({ value: step, site })),
   );
   return make(runtime, 'langchain_core.RunnableSequence', [['steps', { value, site }]], site);
+}
+
+/** A wrapped function stays one, so that it can be read as a node, and gains a runnable's methods. */
+export function asRunnable(runtime: Runtime, wrapped: Value | undefined, site: Site): Value | undefined {
+  if (wrapped?.kind !== 'function') return wrapped;
+  const chain = chainOf(runtime, [wrapped], site);
+  const methods = RUNNABLE_METHODS.map((name): [string, Slot] => [
+    name,
+    { value: runtime.machine.attribute(chain, name, site), site },
+  ]);
+  return { ...wrapped, fields: new Map([...wrapped.fields, ...methods]) };
 }
 
 /** `left | right`, if it is a chain. Between classes it is a union of types. */

@@ -1,8 +1,11 @@
 import { type FrameworkSymbol, symbolAt, symbolsWithRole } from '../../../flow/catalog';
 import type { Runtime } from '../../../flow/runtime';
+import { chatModelFrom } from '../../../flow/stand-ins';
 import { argumentAt, makeArguments, valuesOf } from '../../../python/arguments';
 import { update } from '../../../python/containers';
+import { handOver } from '../../../python/handed-objects';
 import { join } from '../../../python/join';
+import type { Machine } from '../../../python/machine';
 import {
   type Arguments,
   constant,
@@ -20,7 +23,7 @@ import type { Adapter } from '../../adapter';
 import { textAt } from '../../fields';
 import { readApps } from './app';
 import { callBuilder } from './builder';
-import { compose, pipe, runChain } from './chains';
+import { asRunnable, compose, pipe, runChain } from './chains';
 import { composioActions } from './composio';
 import { comesFromToolCall, config, CONTEXT, isAddedToRuntime, runtimeObject, STORE } from './context';
 import { callMcpTool, loadTools, namesOf, serversOf } from './mcp';
@@ -28,7 +31,8 @@ import { HANDLER } from './middleware';
 import { callOnRequest } from './model-requests';
 import { callModel, noteHandLoop } from './models';
 import { promptsIn } from './node-prompts';
-import { FRAMEWORKS, hasRole, isA, isTool, make, ownSymbol, PACKAGES, RUN_METHOD } from './objects';
+import { entriesAt, FRAMEWORKS, hasRole, isA, isTool, make, ownSymbol, PACKAGES, RUN_METHOD } from './objects';
+import { runOwnMethod } from './own-runnables';
 import { copyTool } from './rebuilt-tools';
 import { initWrapper } from './request-wrappers';
 import { ask, holdsAnswer, sessionOf } from './session';
@@ -59,6 +63,8 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
   if (path === 'operator.or_') return pipe(runtime, args, site);
   const actions = composioActions(callee, args);
   if (actions) return runtime.machine.heap.list('list', suppliedTools(runtime, 'ComposioTools', actions, site));
+  const model = owner ? undefined : chatModelFrom(path);
+  if (model) return model;
   if (!PACKAGES.test(path))
     return path.includes('.bind_tools')
       ? callModel(runtime, callee, args, site)
@@ -79,6 +85,7 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
   if (owner && ownSymbol(owner)) return callMethod(runtime, owner, lastSegment(path), args, site);
   return (
     initWrapper(runtime.machine, callee, args) ??
+    runOwnMethod(runtime.machine, callee, args, site) ??
     callOnRequest(runtime, callee, args, site) ??
     callModel(runtime, callee, args, site) ??
     callFunction(runtime, path, args, site)
@@ -113,10 +120,10 @@ function callFunction(runtime: Runtime, path: string, args: Arguments, site: Sit
     case 'RunnableConfig':
     case 'InterruptOnConfig':
       return machine.heap.dict(args.keywords, args.moreKeywords && [{ key: DATA, slot: args.moreKeywords }]);
-    // These only wrap what they are given.
     case 'RunnableLambda':
     case 'RunnableWithMessageHistory':
-      return argumentAt(args, 0, 'func', 'runnable')?.value;
+    case 'chain':
+      return asRunnable(runtime, argumentAt(args, 0, 'func', 'runnable')?.value, site);
     case 'build_resource_service':
     case 'build_gmail_service':
     case 'build_calendar_service': {
@@ -173,12 +180,21 @@ function callMethod(runtime: Runtime, owner: Instance, name: string, args: Argum
         [...args.keywords, ['func', { value: machine.attribute(owner, 'invoke', site), site }]],
         site,
       );
-    if (RUN_METHOD.test(name)) sessionOf(runtime)?.agents.push(owner);
+    if (!RUN_METHOD.test(name)) return undefined;
+    sessionOf(runtime)?.agents.push(owner);
+    if (runtime.isStartingUp) noteHandedObjects(machine, owner, args);
     return undefined;
   }
   return isTool(owner) || isA(owner, 'ToolNode', 'ToolExecutor')
     ? callTool(runtime, owner, name, args, site)
     : undefined;
+}
+
+function noteHandedObjects(machine: Machine, graph: Instance, args: Arguments): void {
+  handOver(machine, 'state', argumentAt(args, 0, 'input')?.value);
+  handOver(machine, 'context', args.keywords.get('context')?.value);
+  for (const settings of [graph.fields.get('config'), argumentAt(args, 1, 'config')])
+    for (const { value } of entriesAt(settings?.value, 'configurable')) handOver(machine, 'context', value);
 }
 
 function rebound({ machine }: Runtime, owner: Instance, name: string, args: Arguments, site: Site): Instance {

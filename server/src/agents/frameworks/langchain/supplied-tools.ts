@@ -35,6 +35,8 @@ export function toolsSuppliedBy(runtime: Runtime, holder: Instance): Slot[] {
         ...fileTools(runtime, holder),
         ...suppliedTools(runtime, 'StateTools', plannerTools(runtime, holder), site),
       ];
+    case 'TodoListMiddleware':
+      return suppliedTools(runtime, 'StateTools', ['write_todos'], site);
     case 'FilesystemMiddleware':
       return fileTools(runtime, holder);
     case 'RemoteGraph':
