@@ -27,6 +27,7 @@ import type { Parameter } from '../../../syntax/ast';
 import { descendants, lastName } from '../../../syntax/walk';
 import { instancesIn } from '../../fields';
 import { type Inject, plainObject } from '../../tool-calls';
+import { closingMessage } from './messages';
 
 export const STATE = data([{ kind: 'state', name: 'state' }]);
 export const STORE = external('langgraph.store.base.BaseStore');
@@ -46,16 +47,20 @@ export function toolCall(machine: Machine, site: Site, name: string | undefined)
   return machine.heap.dict(Object.entries(fields).map(([key, value]) => [key, { value, site }]));
 }
 
-/** A model's reply that calls the named tool, or any tools. With `amongOthers`, any calls may stand before and after it. */
+/** The calls that stand before and after the one under test: none, any, or one each to the named tool. */
+export type Neighbours = boolean | string;
+
+/** A model's reply that calls the named tool, or any tools. */
 export function reply(
   machine: Machine,
   site: Site,
   toolName: string | undefined,
   content: Value,
-  amongOthers = false,
+  amongOthers: Neighbours = false,
 ): Value {
   const call = (name?: string): Slot => ({ value: toolCall(machine, site, name), site, repeated: !name });
-  const calls = machine.heap.list('list', amongOthers ? [call(), call(toolName), call()] : [call(toolName)]);
+  const other = typeof amongOthers === 'string' ? amongOthers : undefined;
+  const calls = machine.heap.list('list', amongOthers ? [call(other), call(toolName), call(other)] : [call(toolName)]);
   return plainObject(machine, site, { tool_calls: calls, content, type: DATA }, 'langchain_core.AIMessage');
 }
 
@@ -134,7 +139,7 @@ export function stateFor(
   toolName: string | undefined,
   updates: Updates,
   site: Site,
-  amongOthers = false,
+  amongOthers: Neighbours = false,
 ): Value {
   const own = visibleParameters(reader)[0]?.name;
   const nodes = descendants((reader.wraps ?? reader).definition.body);
@@ -142,14 +147,17 @@ export function stateFor(
     node.kind === 'attribute' && node.object.kind === 'name' && node.object.id === own ? [node.name] : [],
   );
   const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]), amongOthers);
-  const history = machine.heap.list('list', [{ value: message, site, repeated: !toolName }]);
+  const history = (key: string): Value => {
+    const closing = closingMessage(machine, updates.get(key));
+    return machine.heap.list('list', [{ value: message, site, repeated: !toolName }, ...(closing ? [closing] : [])]);
+  };
   const keys = [...attributes, ...nodes.flatMap((node) => (node.kind === 'literal' ? [String(node.value)] : []))];
   const slots = new Map([
     ...objectsInState(machine, schemaOf(machine, reader, visibleParameters(reader)[0]), site),
     ...updates,
   ]);
   for (const key of ['messages', ...keys.filter((each) => /^\w*messages$/.test(each))])
-    slots.set(key, { value: history, site });
+    slots.set(key, { value: history(key), site });
   const fields = attributes.filter((name) => !/^(get|items|keys|values|copy|update|pop|setdefault)$/.test(name));
   if (fields.length === 0) return machine.heap.dict(slots, [{ key: STATE, slot: { value: STATE, site } }]);
   const values = fields.map((name): [string, Value] => [
@@ -166,7 +174,7 @@ export function callAsNode(
   toolName: string | undefined,
   updates: Updates,
   site: Site,
-  amongOthers = false,
+  amongOthers: Neighbours = false,
 ): Value {
   return mapOptions(callee, (option) => {
     const target = option.kind === 'instance' && !option.symbol ? machine.attribute(option, '__call__', site) : option;

@@ -50,6 +50,8 @@ export function callModel(runtime: Runtime, callee: External, args: Arguments, s
   session.shown.push(...valuesOf(args));
   session.awaitsModel = false;
   session.callsModelWithTools ||= Boolean(binding);
+  const parallel = binding?.args.keywords.get('parallel_tool_calls')?.value;
+  session.allowsSeveralCalls ||= binding !== undefined && !(parallel?.kind === 'constant' && parallel.value === false);
   session.bound.push(...membersOf(runtime.machine, binding && argumentAt(binding.args, 0, 'tools')));
   return binding ? reply(runtime.machine, site, session.toolName, chosenByModel('reply')) : chosenByModel('reply');
 }

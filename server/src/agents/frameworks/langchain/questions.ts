@@ -50,9 +50,16 @@ export function questionGate(runtime: Runtime, asker: Asker, questions: Question
   if (!question.isApproval) return { kind: 'none', why: `${asks} for a detail, not for approval`, at };
 
   const steering = towards(question.path, runtime.sources);
+  // A refusal that holds on the way to the question, but not whichever way the other tests go, is left out of `asked`.
+  const acted = new Set<boolean>();
+  const noteRun: typeof run = (decide) => {
+    const outcome = run(decide);
+    acted.add(outcome.acts);
+    return outcome;
+  };
   const asked = forEachAnswer(
     runtime,
-    run,
+    noteRun,
     ({ acts }) => !acts,
     (test, site) => steering.decide(test, site),
   ).outcomes;
@@ -67,7 +74,7 @@ export function questionGate(runtime: Runtime, asker: Asker, questions: Question
     ).outcomes;
     return ways.some(({ acts }) => acts) && ways.some(({ acts }) => !acts);
   };
-  if (isTested && [true, false].some(isHeededIf))
+  if (isTested && (acted.has(false) || [true, false].some(isHeededIf)))
     return { kind: 'conditional', why: `${asks}, but a no stops it on some paths only`, at };
   return asked.some(({ isLost }) => isLost)
     ? { kind: 'unknown', why: `${asks}, and what it does with the answer could not be followed`, at }

@@ -1,43 +1,18 @@
 // Whether a graph can get from the model's call to the node that acts without a person's yes, found by walking it.
 import type { Runtime } from '../../../flow/runtime';
-import { watchForRaise } from '../../../python/branches';
-import { pairsOf } from '../../../python/containers';
-import { join } from '../../../python/join';
-import {
-  constant,
-  lastSegment,
-  literalsOf,
-  NONE,
-  optionsOf,
-  type Site,
-  type Slot,
-  type Value,
-} from '../../../python/values';
-import { fieldOf, instancesIn } from '../../fields';
+import { literalsOf, NONE, type Slot, type Value } from '../../../python/values';
+import { fieldOf } from '../../fields';
 import { forEachAnswer } from './answers';
-import { type Edge, END, nodeNames, START } from './builder';
-import { callAsNode, type Updates } from './context';
-import { type NodeReading, updatesIn } from './nodes';
-import { isA } from './objects';
+import { START } from './builder';
+import { callAsNode, type Neighbours } from './context';
+import type { NodeReading } from './nodes';
 import { flagsSetByRequest } from './outside-decisions';
 import { type GraphGate, questionGate } from './questions';
-import { type Decide, holdsAnswer, inTrial, type Question, Session, watch } from './session';
+import { type Decide, inTrial, Session, watch } from './session';
 import type { GraphTool } from './tools';
-
-const MAX_VISITS = 100;
-
-export interface Layout {
-  nodes: NodeReading[];
-  edges: Edge[];
-}
+import { type Layout, nameToCall, type Walk, Walker } from './walker';
 
 export type Reach = 'alone' | 'among-others' | 'never';
-
-interface Walk {
-  /** For each way that leads to the action, the question last put on it. */
-  arrivals: { question?: Question; from?: string }[];
-  isUnsure: boolean;
-}
 
 /** `tool` is what the model calls. Without one, the action is the node's own code. */
 export function routeGate(
@@ -76,7 +51,9 @@ export function routeGate(
   if (!asked?.question || !at) return arrivals.length > 0 ? own : unclear;
   const asks = `the node '${layout.nodes.find(({ code }) => code?.session.questions.some(({ path }) => path.at(-1)?.start === at.start))?.name ?? asker.name}'`;
   if (outcomes.some(isRefusal) && arrivals.every(({ question }) => question))
-    return { kind: 'human', why: `${asks} asks first`, at, pauses: asked.question.pauses };
+    return tool && slipsThroughBesideAnother(runtime, layout, target, tool, starts)
+      ? { kind: 'conditional', why: `${asks} asks, but a reply with several calls may be routed round it`, at }
+      : { kind: 'human', why: `${asks} asks first`, at, pauses: asked.question.pauses };
   if (!isComplete || outcomes.some(({ isUnsure }) => isUnsure)) return unclear;
   if (arrivals.some(({ question }) => !question))
     return { kind: 'conditional', why: `some routes go round ${asks}, which asks`, at };
@@ -93,6 +70,24 @@ export function routeGate(
       at,
     };
   return unclear;
+}
+
+/** A ToolNode runs every call of a reply, so it is not enough to look at `tool_calls[0]`. */
+function slipsThroughBesideAnother(
+  runtime: Runtime,
+  layout: Layout,
+  target: NodeReading,
+  tool: GraphTool,
+  starts: string[],
+): boolean {
+  const arrivesUnasked = (called: GraphTool, amongOthers: Neighbours): boolean =>
+    inTrial(runtime, target.site, () =>
+      new Walker(runtime, layout, target, called, () => undefined, amongOthers).from(starts),
+    ).arrivals.some(({ question }) => !question);
+  if (target.code || !nameToCall(tool) || !layout.nodes.some(({ code }) => code?.session.allowsSeveralCalls))
+    return false;
+  const unasked = target.tools.find((other) => other !== tool && nameToCall(other) && arrivesUnasked(other, false));
+  return unasked !== undefined && arrivesUnasked(tool, unasked.name);
 }
 
 /** Whether a call to a tool can get to a node that holds it: when it is the reply's only call, only beside others, or never. */
@@ -139,10 +134,6 @@ function ownQuestion(
   );
 }
 
-function nameToCall(tool: GraphTool | undefined): string | undefined {
-  return tool?.kind === 'toolset' || tool?.kind === 'unresolved' ? undefined : tool?.name;
-}
-
 function dispatches({ dispatched }: Session, { name }: GraphTool): boolean {
   return dispatched.some(
     ({ tool }) =>
@@ -156,108 +147,4 @@ function producersIn({ nodes }: Layout): NodeReading[] {
   return withTools.length > 0
     ? withTools
     : nodes.filter(({ code }) => code && (code.session.callsModel || code.step.unresolved.length > 0));
-}
-
-class Walker {
-  private readonly walk: Walk = { arrivals: [], isUnsure: false };
-  private starts: string[] = [];
-  private visits = 0;
-
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly layout: Layout,
-    private readonly target: NodeReading,
-    private readonly tool: GraphTool | undefined,
-    private readonly decide: Decide,
-    private readonly amongOthers = false,
-  ) {}
-
-  from(starts: string[], state: Updates = new Map()): Walk {
-    this.starts = starts;
-    for (const name of starts) this.visit(name, [], state, undefined);
-    return this.walk;
-  }
-
-  private visit(name: string, before: string[], state: Updates, earlier: Question | undefined): void {
-    // Back at the model, the call under test is over.
-    if (name === END || (before.length > 0 && this.starts.includes(name))) return;
-    if (name === this.target.name && !this.turnsBack(state))
-      return void this.walk.arrivals.push({ question: earlier, from: before.at(-1) });
-    if (before.includes(name)) return;
-    if (++this.visits > MAX_VISITS) return void (this.walk.isUnsure = true);
-    const { machine } = this.runtime;
-    const node = this.layout.nodes.find((each) => each.name === name);
-    if (!node && name !== START)
-      return void (this.walk.isUnsure ||= this.layout.nodes.some(({ isUncertain }) => isUncertain));
-
-    const session = Object.assign(new Session(nameToCall(this.tool)), {
-      awaitsModel: Boolean(this.tool) && before.length === 0,
-    });
-    const [result, alwaysRaises] = node?.code ? this.call(node.code.callee, session, state, node.site) : [NONE, false];
-    if (alwaysRaises) return;
-    const after = updatesIn(result, state);
-    // What a model writes after the question is not what the person approved.
-    const isRewritten = !this.tool && (session.callsModel || Boolean(node?.agents.length));
-    const question =
-      session.questions.find(({ isApproval }) => this.tool ?? isApproval) ?? (isRewritten ? undefined : earlier);
-    const jumps = instancesIn(result).flatMap((each) => (isA(each, 'Command') && fieldOf(each, 'goto')) || []);
-    const leaving = this.layout.edges.filter(({ from }) => from?.includes(name) ?? true);
-    const next = [
-      ...jumps.map(({ value, site }) => nodeNames(machine, value, site)),
-      ...leaving.map((edge) => (edge.router ? this.route(edge, edge.router.value, after) : edge.to)),
-      ...(node?.code?.step.unresolved.length && leaving.length === 0 && jumps.length === 0 ? [undefined] : []),
-    ];
-    if (next.includes(undefined)) this.walk.isUnsure = true;
-    for (const each of new Set(next.flatMap((names) => names ?? [])))
-      this.visit(each, [...before, name], after, question);
-  }
-
-  /** A node that acts may itself look at the decision that an earlier node left in the state. */
-  private turnsBack(state: Updates): boolean {
-    const { runtime, target, tool } = this;
-    const { code, site } = target;
-    if (!code || state.size === 0 || code.session.questions.length > 0) return false;
-    const session = new Session(nameToCall(tool));
-    const run = (): Value => callAsNode(runtime.machine, code.callee, session.toolName, state, site);
-    const { effects, unresolved } = runtime.trial(() => watch(runtime, session, site, run, this.decide));
-    const mayAct = effects.some(({ legs, unknownLegs }) => [...legs, ...unknownLegs].includes('C'));
-    return (
-      !mayAct && [unresolved, session.dispatched, session.invoked, session.agents].every(({ length }) => length === 0)
-    );
-  }
-
-  private route({ routes, site }: Edge, router: Value, state: Updates): string[] | undefined {
-    const { machine } = this.runtime;
-    const isPrebuilt = router.kind === 'external' && lastSegment(router.path) === 'tools_condition';
-    const [chosen] = isPrebuilt
-      ? [join(['tools', END].map(constant))]
-      : this.call(router, new Session(nameToCall(this.tool)), state, site);
-    const keys = nodeNames(machine, chosen, site);
-    const tables = optionsOf(routes).filter((option) => option.kind === 'dict');
-    if (tables.length === 0) return keys ?? (routes && nodeNames(machine, routes, site));
-    const rows = tables
-      .flatMap(pairsOf)
-      .filter(({ key }) => !keys || (nodeNames(machine, key, site)?.some((each) => keys.includes(each)) ?? true));
-    // Looking the answer up in the map is a test of it.
-    const isByAnswer = !keys && holdsAnswer(chosen);
-    const taken = isByAnswer
-      ? [rows.slice(0, -1).find(({ slot }) => this.decide(chosen, slot.site)) ?? rows.at(-1)]
-      : rows;
-    return nodeNames(machine, join(taken.flatMap((row) => row?.slot.value ?? [])), site);
-  }
-
-  private call(callee: Value, session: Session, state: Updates, site: Site): [Value, boolean] {
-    const { machine } = this.runtime;
-    let alwaysRaises = false;
-    const run = (): Value => {
-      const [value, raises] = watchForRaise(machine, () =>
-        callAsNode(machine, callee, session.toolName, state, site, this.amongOthers),
-      );
-      alwaysRaises = raises && session.questions.length > 0;
-      return value;
-    };
-    const { result } = watch(this.runtime, session, site, run, this.decide);
-    if (!result) this.walk.isUnsure = true;
-    return [result ?? NONE, alwaysRaises];
-  }
 }

@@ -8,6 +8,7 @@ import { DATA, data, type Instance, isNone, OPAQUE, type Origin, type Site, type
 import { textAt } from '../../fields';
 import type { Member } from '../../fields';
 import { openDict } from '../../tool-calls';
+import { isOfMessageClass } from './messages';
 import type { Prompt } from './node-prompts';
 
 const ANSWER: Origin = { kind: 'traced', name: "a person's answer" };
@@ -40,6 +41,8 @@ export class Session {
   readonly saves: { namespace: Value; site: Site }[] = [];
   callsModel = false;
   callsModelWithTools = false;
+  /** A model that it asks may put several calls in one reply. */
+  allowsSeveralCalls = false;
   /** A middleware has let the call through. */
   callsHandler = false;
   /** A question put before the model has chosen its call cannot be about that call. */
@@ -89,7 +92,8 @@ function steeringFor(runtime: Runtime, session: Session, decide?: Decide): Steer
     compare: (operator, left, right) =>
       isNone(right) && holdsAnswer(left) && operator.startsWith('is') ? operator === 'is not' : undefined,
     afterOperator: (_operator, _left, _right, result) => result,
-    afterCall: (_callee, _args, site, result) => {
+    afterCall: ({ path }, args, site, result) => {
+      if (path === 'builtins.isinstance') return isOfMessageClass(args) ?? result;
       if (!runtime.observing.prompts) return result;
       runtime.observing.prompts = false;
       return ask(runtime, session, site, false);
