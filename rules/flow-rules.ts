@@ -1,6 +1,6 @@
 import type { App, Effect, Flow, Report, Sink, Tool } from './api';
 import { actingTools, asksAPerson, byWeight, traceTo } from './queries';
-import { listed } from './wording';
+import { listed, quotedNames } from './wording';
 
 export interface Reach {
   tool: Tool;
@@ -35,6 +35,19 @@ export function worstPerSource(all: Reach[]): Reach[] {
     const fresh = flows.filter(({ source }) => !taken.some((flow) => flow.source === source));
     return fresh.length > 0 ? [reachOf(tool, effect, fresh)] : [];
   });
+}
+
+/** Tools that share a helper share its finding, though each may need a mend of its own. */
+export function othersAt({ tool, effect: { at } }: Reach, all: Reach[]): string {
+  return sameGoesFor(
+    tool,
+    all.filter(({ effect }) => effect.at.path === at.path && effect.at.start === at.start),
+  );
+}
+
+export function sameGoesFor(tool: Tool, sharing: Reach[]): string {
+  const others = sharing.map((other) => other.tool).filter(({ name }) => name !== tool.name);
+  return others.length > 0 ? ` The same goes for ${quotedNames(others, 6)}.` : '';
 }
 
 /** A finding on the sink. A person who sees each call lowers it a step. */

@@ -121,7 +121,7 @@ export const serverSchema = z.strictObject({
   tools: z.array(operation),
 });
 
-const operand = z.enum(['text', 'path', 'output', 'opened', 'url', 'remote']);
+const operand = z.enum(['text', 'path', 'output', 'opened', 'url', 'host', 'remote']);
 const operands = z.strictObject({
   operands: z
     .array(operand)

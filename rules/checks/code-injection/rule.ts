@@ -1,5 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, othersAt, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'code-injection',
@@ -14,12 +14,13 @@ export default defineRule({
       'either',
     );
     // No deny-list holds against code, so a weak check changes nothing here.
-    for (const reach of [...reaches(app, 'code'), ...reaches(app, 'code', 'weakly')].filter(
+    const all = [...reaches(app, 'code'), ...reaches(app, 'code', 'weakly')].filter(
       ({ tool }) => tool.kind !== 'executor',
-    )) {
+    );
+    for (const reach of all) {
       yield onSink(
         reach,
-        `The model chooses ${reach.sources} of '${reach.tool.name}', which is run as code inside the agent's own process. Parse it as data, or run it in a sandbox.`,
+        `The model chooses ${reach.sources} of '${reach.tool.name}', which is run as code inside the agent's own process.${othersAt(reach, all)} Parse it as data, or run it in a sandbox.`,
         'high',
       );
     }

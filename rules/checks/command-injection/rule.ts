@@ -1,5 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, reaches } from '../../flow-rules';
+import { onReply, onSink, othersAt, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'command-injection',
@@ -12,7 +12,8 @@ export default defineRule({
       'the app runs it as a command or as part of one',
       'Run a fixed program with an argument list, or use a sandbox.',
     );
-    for (const reach of reaches(app, 'shell')) {
+    const spliced = reaches(app, 'shell');
+    for (const reach of spliced) {
       const { splice } = reach.effect;
       if (splice?.into === 'script') {
         const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into an ${splice.by}, and that can run shell commands. Pass it as an argument to an "on run argv" handler.`;
@@ -32,14 +33,15 @@ export default defineRule({
       yield {
         ...onSink(
           reach,
-          `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into a shell command. Pass an argument list without a shell, or quote it.`,
+          `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into a shell command.${othersAt(reach, spliced)} Pass an argument list without a shell, or quote it.`,
           'high',
         ),
         fixes: ['use-argument-list'],
       };
     }
-    for (const reach of reaches(app, 'option')) {
-      const message = `The model chooses ${reach.sources} of '${reach.tool.name}', and a value that starts with a dash becomes an option of this command. Put "--" before it, or reject such values.`;
+    const options = reaches(app, 'option');
+    for (const reach of options) {
+      const message = `The model chooses ${reach.sources} of '${reach.tool.name}', and a value that starts with a dash becomes an option of this command.${othersAt(reach, options)} Put "--" before it, or reject such values.`;
       yield { ...onSink(reach, message, 'low'), severity: 'low' };
     }
   },

@@ -1,5 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, reaches, worstPerSource } from '../../flow-rules';
+import { onReply, onSink, othersAt, reaches, worstPerSource } from '../../flow-rules';
 
 export default defineRule({
   id: 'path-traversal',
@@ -12,11 +12,12 @@ export default defineRule({
       'the app builds this path from it',
       'Resolve the path and check that it stays in a folder.',
     );
-    for (const reach of worstPerSource(reaches(app, 'path'))) {
+    const all = worstPerSource(reaches(app, 'path'));
+    for (const reach of all) {
       yield {
         ...onSink(
           reach,
-          `The model chooses ${reach.sources} of '${reach.tool.name}', and nothing keeps this path inside a folder. Resolve the path and check that it stays in one.`,
+          `The model chooses ${reach.sources} of '${reach.tool.name}', and nothing keeps this path inside a folder.${othersAt(reach, all)} Resolve the path and check that it stays in one.`,
           'medium',
         ),
         fixes: ['contain-path'],

@@ -1,6 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, type Reach, reaches } from '../../flow-rules';
-import { quotedNames } from '../../wording';
+import { onReply, onSink, othersAt, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'sql-injection',
@@ -36,10 +35,3 @@ export default defineRule({
     }
   },
 });
-
-/** Tools that share a helper share its finding, though each may build a query of its own. */
-function othersAt({ tool, effect: { at } }: Reach, all: Reach[]): string {
-  const sharing = all.filter(({ effect }) => effect.at.path === at.path && effect.at.start === at.start);
-  const others = sharing.map((other) => other.tool).filter(({ name }) => name !== tool.name);
-  return others.length > 0 ? ` The same goes for ${quotedNames(others)}.` : '';
-}

@@ -42,7 +42,7 @@
   rights: credential
   calls:
     - { methods: [run, execute_query, execute_sql, execute_update], positional: [query], aliases: { sql: query, query_: query }, effect: query }
-    - { methods: [execute_read, execute_write, run_in_transaction], positional: [function, '*args'], effect: invoke }
+    - { methods: [execute_read, execute_write, run_in_transaction], positional: [function, '*args'], defaults: { passesTransaction: true }, effect: invoke }
     - { methods: [insert, update, insert_or_update, replace, delete], does: changes a database, legs: [C] }
 
 - modules: [redis, upstash_redis, aioredis, valkey]

@@ -5,7 +5,7 @@
   calls:
     - { methods: [read_sql, read_sql_query, read_gbq, 'read_database*'], positional: [query], aliases: { sql: query }, effect: query }
     - { methods: [read_sql_table], does: reads a database, legs: [B] }
-    - { methods: [to_sql, to_gbq, write_database], does: writes to a database, legs: [C] }
+    - { methods: [to_sql, to_gbq, write_database], does: writes to a database, system: a database, legs: [C] }
     - { methods: [read_html], positional: [url], aliases: { io: url }, defaults: { method: GET }, effect: request }
     - { methods: [read_pickle], positional: [path], aliases: { filepath_or_buffer: path }, defaults: { mode: r }, effect: load }
     - { methods: [read_hdf], positional: [path], aliases: { path_or_buf: path }, defaults: { mode: r }, effect: file }

@@ -51,7 +51,9 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [io.open, aiofiles.open, gzip.open, tarfile.open, zipfile.ZipFile, shelve.open], positional: [path, mode], aliases: { file: path }, defaults: { mode: r }, effect: file }
+    - { methods: [io.open, aiofiles.open, gzip.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path }, defaults: { mode: r }, effect: file }
+    # A shelf is written by assigning to a key, which is not seen.
+    - { methods: [shelve.open], positional: [path], aliases: { filename: path }, defaults: { mode: r }, does: opens a shelf, legs: [B], maybe: [C] }
     - { methods: [extractall], positional: [path], defaults: { mode: w }, effect: file }
 
 - modules: [xml.etree.ElementTree.parse, xml.dom.minidom.parse, lxml.etree.parse]
@@ -149,7 +151,8 @@
 - modules: [socket]
   system: the network
   calls:
-    - { methods: [connect, connect_ex, create_connection, 'send*', 'recv*', makefile], does: opens a network connection, maybe: [A, B, C] }
+    - { methods: [connect, connect_ex, create_connection], positional: [remoteUrl], aliases: { address: remoteUrl }, does: opens a network connection, maybe: [A, B, C] }
+    - { methods: ['send*', 'recv*', makefile], does: opens a network connection, maybe: [A, B, C] }
     - { methods: ['gethostbyname*', getaddrinfo], does: looks up a host's name, maybe: [C] }
 
 - modules: [webbrowser]

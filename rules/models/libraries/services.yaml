@@ -48,6 +48,8 @@
   rights: credential
   service: { reads: [A, B] }
   calls:
+    # Setting a bot up sends nothing.
+    - { methods: ['add_*handler*', add_listener, add_cog, add_command, add_view, add_item, add_field] }
     - { methods: [messages.create, calls.create], does: sends messages, legs: [C], irreversible: true, timeoutFrom: [http_client] }
     - { methods: [send, 'send_*', reply, 'reply_*', DiscordWebhook.execute], does: sends messages, legs: [C], irreversible: true }
     - { methods: [history, fetch_message, get_updates, messages.list], does: reads other people's messages, legs: [A, B] }
@@ -130,6 +132,9 @@
     - { methods: ['send_*', publish, 'terminate_*', 'delete*', 'begin_delete*'], does: sends or deletes in a cloud account, legs: [C], irreversible: true }
     - { methods: [upload_file], positional: [path], aliases: { Filename: path }, defaults: { mode: r }, does: changes a cloud account, legs: [C] }
     - { methods: [client.download_file], positional: [bucket, key, path], aliases: { Filename: path }, defaults: { mode: w }, does: reads a cloud account, legs: [B] }
+    # CloudWatch Logs Insights, whose queries only read.
+    - { methods: [start_query, stop_query], does: reads a cloud account, legs: [B] }
+    - { methods: [start_query_execution], positional: [query], aliases: { QueryString: query }, effect: query }
     - { methods: ['put*', 'create_*', 'update_*', 'upload_*', 'start_*', 'stop_*', 'run_*', 'modify_*', 'attach_*', 'reboot_*', 'begin_*', invoke], does: changes a cloud account, legs: [C] }
     - { methods: ['get*', 'list*', 'describe_*', 'download_*', 'receive_*', 'filter_*', scan, query, paginate], does: reads a cloud account, legs: [B] }
 

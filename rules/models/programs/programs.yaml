@@ -19,7 +19,7 @@
   subcommands:
     - { names: [ls-remote], does: lists a remote's branches, legs: [A], maybe: [B], operands: [text, remote, text] }
     - { names: [status, diff, log, show, blame, grep, rev-parse, rev-list, 'ls-*', describe, shortlog, cat-file], does: reads a Git repository, legs: [B] }
-    - { names: [clone], does: fetches a repository, legs: [A, C], operands: [text, text, path] }
+    - { names: [clone], does: fetches a repository, legs: [A, C], operands: [text, host, path] }
     - { names: [pull], does: updates a repository, legs: [C], maybe: [A] }
     - { names: [fetch], does: fetches commits, legs: [A], maybe: [C] }
     - { names: [push], does: pushes commits, legs: [C], irreversible: true }
@@ -137,7 +137,16 @@
   system: the network
   otherwise: { does: reads public records of a domain, legs: [A], maybe: [C] }
 
-- programs: [nmap, masscan, nikto, nuclei, gobuster, ffuf, dirb, wpscan, sqlmap, hydra]
+- programs: [nmap, masscan]
+  system: the network
+  otherwise: { does: scans a host and reads its replies, legs: [A, C], maybe: [B], operands: [host],
+    switches: [-sS, -sT, -sU, -sV, -sC, -sn, -Pn, '-T*', '-v*', -A, -F, -O, -n, -p-, --open] }
+
+- programs: [nikto, nuclei, gobuster, ffuf, dirb, wpscan, sqlmap]
+  system: the network
+  otherwise: { does: scans a host and reads its replies, legs: [A, C], maybe: [B], options: { -u: host, --url: host, -h: host, -host: host, -target: host } }
+
+- programs: [hydra]
   system: the network
   otherwise: { does: scans a host and reads its replies, legs: [A, C], maybe: [B] }
 

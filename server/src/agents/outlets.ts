@@ -15,7 +15,7 @@ const CHAT = /slack|chat|messag|telegram|discord|whatsapp|twilio|phone/i;
 const ONE_WAY = /webhook|hooks\./i;
 /** A call that can only answer the message at hand, or that names that message's own chat. */
 const ANSWERS_SENDER =
-  /^[\w.]+\.(reply_(to|text|html|markdown\w*)\(|send_(message|chat_action)\(\s*(chat_id\s*=\s*)?(update\.)?(effective_chat\.|(message|msg)\.chat[._])id\b)/;
+  /^(\w+\.)*(message|msg|ctx)\.(reply|answer)\(|^[\w.]+\.(reply_(to|text|html|markdown\w*)\(|(followup\.send|response\.send_message)\(|send_(message|chat_action)\(\s*(chat_id\s*=\s*)?(update\.)?(effective_chat\.|(message|msg)\.chat[._])id\b)/;
 const MAY_ASK = /\bif\b.*(\b(input|button)\(|confirm|approv)|\by\/n\b|\byes\/no\b/i;
 
 /** `isTalkedTo` says that the run's input varies, so a message to a chat may be just the answer to its sender. */
@@ -31,12 +31,11 @@ export function repliesSent(
     const mayBeQuery = holdsReply && effect.kind === 'query' && effect.unknownLegs.includes('C');
     if (!mayGoOut(effect) && !mayBeQuery) return [];
     const written = textAt(runtime, effect.at);
-    const mayBeAnswer =
-      isTalkedTo &&
-      !ONE_WAY.test(written) &&
-      CHAT.test(`${effect.system} ${effect.target ?? ''}`) &&
-      !/mail/.test(effect.system);
-    if (mayBeAnswer && !usersAreUntrusted && ANSWERS_SENDER.test(written)) return [];
+    const isChat =
+      !ONE_WAY.test(written) && CHAT.test(`${effect.system} ${effect.target ?? ''}`) && !/mail/.test(effect.system);
+    const answersSender = isChat && ANSWERS_SENDER.test(written);
+    if (answersSender && !usersAreUntrusted) return [];
+    const mayBeAnswer = answersSender || (isChat && isTalkedTo);
     const isShared = SHARED_SYSTEM.test(effect.system) || effect.irreversible === true || ONE_WAY.test(written);
     const isSure = holdsReply && isShared && effect.legs.includes('C') && !mayBeAnswer && !mayAsk();
     const does = `${holdsReply ? "takes the agent's reply and" : 'runs the agent and then'} ${effect.does}`;

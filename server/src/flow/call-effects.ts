@@ -4,6 +4,7 @@ import { valuesOf } from '../python/arguments';
 import { noteJob } from '../python/routing';
 import { isChosen } from '../python/taint';
 import type { Arguments, Origin, Site, Value } from '../python/values';
+import { asBookkeeping } from './bookkeeping';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { describedEffects } from './effects/described';
@@ -43,13 +44,14 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
   const classify = model.effect && CLASSIFIERS[model.effect];
   if (!classify && (!model.does || model.unless.some((name) => call.argument(name)))) return resultOf(callee, args);
 
+  const system = model.system ?? library.system;
   const circumstances = circumstancesOf(machine, valuesOf(args));
   const common: Partial<Effect> = {
     ...circumstances,
     // A path's methods take the file from their object, where `open` takes it as an argument.
     ...(callee.path.startsWith('pathlib.') && { usesContext: contextNames([callee, ...valuesOf(args)]) }),
     flows: [...(circumstances.flows ?? []), ...selectedBefore(machine, callee)],
-    system: model.system ?? library.system,
+    system,
     rights: library.rights,
     hasTimeout: hasTimeout(call, model, args),
     timeoutOnClient: library.timeoutOnClient,
@@ -57,9 +59,9 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     trace: traceOf(machine),
   };
   const drafts = classify ? classify(call) : describedEffects(call, model);
-  const handsValueToHost = !classify && common.system === 'the host' && call.values.some((value) => isChosen(value));
+  const handsValueToHost = !classify && system === 'the host' && call.values.some((value) => isChosen(value));
   if (handsValueToHost || drafts.some(isJob)) noteJob(machine);
-  const judged = drafts.map((draft) => asSetUp(machine, draft, common.system ?? '', call.values, site));
+  const judged = drafts.map((draft) => asSetUp(machine, asBookkeeping(call, draft, system), system, call.values, site));
   const taint = record(observation, judged, site, common);
   return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
 }

@@ -4,16 +4,21 @@ import type { Frame, Machine } from '../python/machine';
 import { taintOf } from '../python/taint';
 import type { Site, Value } from '../python/values';
 import type { Expr, Stmt } from '../syntax/ast';
-import { contains, descendants, nodesAround } from '../syntax/walk';
+import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
 import type { EffectDraft } from './library-call';
+import { namesAnAction } from './vocabulary';
 
-const STORE = /database|document store|Firestore|MongoDB|Redis/;
+const STORE = /database|document store|Vertex AI|Firestore|MongoDB|Redis/;
+const TESTS_PRESENCE = /exist|^is_?(file|dir)$|count|^(len|get|getsize|fetch(one|all)|find_one|first|scalar)$/;
+
+export function isStore({ kind, system }: EffectDraft, librarySystem: string): boolean {
+  return kind === 'query' || kind === 'file' || STORE.test(system ?? librarySystem);
+}
 
 /** Filling a store once, with nothing of the model's, is no act. It is not shown to be harmless either. */
 export function asSetUp(machine: Machine, draft: EffectDraft, system: string, values: Value[], at: Site): EffectDraft {
   if (!draft.legs.includes('C') || draft.irreversible || draft.steered || draft.execution) return draft;
-  const isStore = draft.kind === 'query' || draft.kind === 'file' || STORE.test(draft.system ?? system);
-  if (!isStore || values.some(isFromConversation) || !runsOnFirstUse(machine, at)) return draft;
+  if (!isStore(draft, system) || values.some(isFromConversation) || !runsOnFirstUse(machine, at)) return draft;
   return { ...draft, legs: draft.legs.filter((leg) => leg !== 'C'), unknownLegs: [...(draft.unknownLegs ?? []), 'C'] };
 }
 
@@ -22,13 +27,39 @@ function isFromConversation(value: Value): boolean {
 }
 
 function runsOnFirstUse(machine: Machine, site: Site): boolean {
+  // Starting a store may be all that a tool such as `create_ledger` is for.
+  const isHelper = ({ caller, running }: Frame): boolean =>
+    caller?.running !== undefined || !namesAnAction(running?.definition.name ?? '');
   let at: Site | undefined = site;
   for (let frame: Frame | undefined = machine.frame; frame?.running && at; frame = frame.caller) {
-    if (isBehindEmptyVariable(frame, at)) return true;
+    if (isBehindEmptyVariable(frame, at) || (isHelper(frame) && fillsWhatIsMissing(frame, at))) return true;
     if (frame.args && valuesOf(frame.args).some(isFromConversation)) return false;
     at = frame.callSite;
   }
   return false;
+}
+
+/** A branch for when a file or a table is missing or empty, which uses nothing from the conversation. */
+function fillsWhatIsMissing({ running, scope }: Frame, at: Site): boolean {
+  const holdsNothing = (nodes: SyntaxNode[]): boolean =>
+    descendants(nodes).every((node) => {
+      const value = node.kind === 'name' ? scope.variables.get(node.id) : undefined;
+      return !value || !isFromConversation(value);
+    });
+  const isHere = (body: Stmt[]): boolean => body.some((each) => contains(each, at)) && holdsNothing(body);
+  return nodesAround(running?.definition.body ?? [], at).some((node) =>
+    node.kind === 'try'
+      ? node.handlers.some(({ caught, body }) => caught && lastName(caught) === 'FileNotFoundError' && isHere(body))
+      : node.kind === 'if' && showsAbsence(node.test) && holdsNothing([node.test]) && isHere(node.body),
+  );
+}
+
+/** `not path.exists()` or `count == 0`. */
+function showsAbsence(test: Expr): boolean {
+  if (test.kind === 'boolean' && test.operator === 'or') return showsAbsence(test.left) && showsAbsence(test.right);
+  const isZero = test.kind === 'compare' && test.operator === '==' && isEmpty(test.right);
+  const subject = test.kind === 'not' ? test.value : isZero ? test.left : undefined;
+  return subject !== undefined && descendants([subject]).some((node) => TESTS_PRESENCE.test(lastName(node) ?? ''));
 }
 
 /** `if index is None: index = build()`, or the same after `if index is not None: return index`. */

@@ -1,10 +1,11 @@
 import type { Effect, Note } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import type { Machine } from '../python/machine';
-import { variantsOf, withHoles } from '../python/text';
+import { holesOf, variantsOf, withHoles } from '../python/text';
 import { lastSegment, type Site, type Value } from '../python/values';
+import { sqlActs } from './effects/queries';
 import { flowsTo, isDirect } from './flows';
-import { draftFromModel, placeEffect } from './library-call';
+import { draftFromModel, type EffectDraft, placeEffect } from './library-call';
 import { namesOfCallers, purposeOfTool, wordsIn } from './purposes';
 import { namesAnAction } from './vocabulary';
 
@@ -15,6 +16,8 @@ const ONLY_TEXT =
 const OUTWARD_VERB =
   /^(send\w*|publish|post|upload|submit|deploy|pay|refund|charge|buy|sell|transfer|book|cancel|tweet|reply|notify|turn|toggle|reboot|restart|launch|play|pause)$/;
 const FILE_NAME = /\.[a-z]\w{1,4}$/;
+const STATEMENT = /^\s*(select\b.*\bfrom|insert\s+into|update\s.*\bset|delete\s+from)\b/is;
+const LOCAL_PATH = /(^|[_.])(file|local|pdf|image|img|audio|video|csv|excel|docx?|document)_?path$/i;
 const LOST_CALL = /^'(\w+)' is called on a value/;
 const GUESSED = { basis: 'guess', confidence: 'medium' } as const;
 
@@ -68,6 +71,28 @@ export function guessFetch(machine: Machine, method: string, args: Value[], at: 
     confidence: 'medium',
     system: 'the web',
   });
+}
+
+/** Whatever the library, a text that reads as SQL and is handed to `execute` is a query. */
+export function guessQuery(machine: Machine, method: string, [text]: Value[], at: Site): Effect | undefined {
+  const statements = text && /^a?(execute|query|sql|run|fetch)/.test(method) ? variantsOf(text) : [];
+  if (statements.length === 0 || !statements.every((parts) => STATEMENT.test(withHoles(parts)))) return undefined;
+  const flows = flowsTo(machine, 'sql', ...statements.flatMap(holesOf));
+  const writes = statements.some((parts) => sqlActs(withHoles(parts)));
+  const draft: EffectDraft = writes
+    ? { kind: 'query', does: 'changes a database', legs: ['C'] }
+    : { kind: 'query', does: 'reads a database', legs: ['B'] };
+  return placeEffect({ ...draft, flows, steered: flows.some(isDirect) }, at, { ...GUESSED, system: 'a database' });
+}
+
+/** An unknown library's `parse(pdf_path)` probably opens the file that the model named. */
+export function guessFileRead(machine: Machine, method: string, args: Value[], at: Site): Effect | undefined {
+  if (!/read|load|open|parse|extract|transcribe|convert|partition|ocr/i.test(method)) return undefined;
+  const flows = flowsTo(machine, 'path', ...args.filter(({ kind }) => kind === 'data')).filter(
+    (flow) => isDirect(flow) && LOCAL_PATH.test(flow.source),
+  );
+  const draft: EffectDraft = { kind: 'file', does: 'reads local files', legs: [], unknownLegs: ['B'], flows };
+  return flows.length > 0 ? placeEffect(draft, at, { ...GUESSED, system: 'local files' }) : undefined;
 }
 
 /** An unknown library's method that saves a file, or that is named for an outward act in a tool that is named for an action. */

@@ -1,6 +1,7 @@
 import { spreadKeywords } from '../python/arguments';
 import { itemsOf } from '../python/containers';
 import { type Arguments, DATA, type Slot, type Value } from '../python/values';
+import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { hostExecution } from './effects/executions';
 import { type LibraryCall, placeEffect } from './library-call';
@@ -11,8 +12,11 @@ export function invoke(call: LibraryCall, given: Arguments, inChild: boolean): V
   const [callee, positional, keywords] = ['function', 'args', 'kwargs'].map((name) => call.argument(name));
   if (!callee) return DATA;
   const own = ['target', 'args', 'kwargs', 'daemon', 'name', 'func'];
+  const transaction = call.argument('passesTransaction')
+    ? [{ value: resultOf(call.callee, { positional: [], keywords: new Map() }), site }]
+    : [];
   const args: Arguments = {
-    positional: positional ? itemsOf(machine, positional, site) : [],
+    positional: [...transaction, ...(positional ? itemsOf(machine, positional, site) : [])],
     keywords: new Map<string, Slot>(
       given.keywords.has('target')
         ? []

@@ -11,7 +11,7 @@ import { callModelAt } from './catalog';
 import { guessServiceEffect, serviceEffect } from './effects/services';
 import { asSetUp } from './first-use';
 import { circumstancesOf } from './flows';
-import { guessFetch, guessOutwardCall } from './guesses';
+import { guessFetch, guessFileRead, guessOutwardCall, guessQuery } from './guesses';
 import { filesWritten, losesChosenValue } from './hand-offs';
 import { draftFromModel, placeEffect } from './library-call';
 import { applyModel } from './modelled-calls';
@@ -57,8 +57,11 @@ export function callLibrary(
   }
   if (!library || (library.otherCalls === 'unknown' && !callee.isResult)) {
     observation.addUnresolved(`there is no model of '${callee.calls[0]?.path ?? callee.path}'`, site);
-    const fetch = guessFetch(machine, name, valuesOf(args), site);
-    const guess = fetch ?? (draft ? undefined : guessOutwardCall(machine, callee.path, valuesOf(args), site));
+    const sink =
+      guessFetch(machine, name, valuesOf(args), site) ??
+      guessQuery(machine, name, valuesOf(args), site) ??
+      (draft ? undefined : guessFileRead(machine, name, valuesOf(args), site));
+    const guess = sink ?? (draft ? undefined : guessOutwardCall(machine, callee.path, valuesOf(args), site));
     if (guess) observation.addEffect({ ...guess, trace: traceOf(machine) });
   }
   if (library && losesChosenValue(library, callee, valuesOf(args)))

@@ -11,7 +11,7 @@ const ACTS =
   /^(create|update|delete|write|send|push|merge|edit|remove|deploy|refund|pay|transfer|add|save|store|set|put|insert|upsert|submit|upload|cancel|book|reserve|place|register|notify|publish|assign|approve|reject|close|start|stop|restart|trigger|reset|mark|crear|guardar|enviar|actualizar|eliminar|registrar|criar|salvar)$/;
 /** After one of these, a word such as `track` or `score` names a thing. */
 const LEADING_VERBS =
-  /^(post|run|exec|execute|skip|play|pause|resume|like|rate|log|record|schedule|move|rename|clear|share)$/;
+  /^(post|run|exec|execute|skip|play|pause|resume|like|rate|log|record|schedule|move|rename|clear|share|escalate|forward)$/;
 /** These look at one thing in order to make another. */
 const PRODUCES = /^(convert|translate|transcribe|extract|summari[sz]e|parse|calculate|compute)$/;
 /** How a docstring may open before it comes to its verb. */
@@ -31,6 +31,10 @@ export function wordsIn(name: string): string[] {
     .toLowerCase()
     .split(/[^a-z]+/)
     .filter(Boolean);
+}
+
+export function startsWithVerb(name: string): boolean {
+  return LEADING_VERBS.test(wordsIn(name)[0] ?? '');
 }
 
 /** The verb leads ("get_rates") or follows one word of context ("jira_search"). */

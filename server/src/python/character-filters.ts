@@ -1,8 +1,8 @@
-// Comprehensions that hold a string to an alphabet, one character at a time.
+// Comprehensions and patterns that hold a string to an alphabet, one character at a time.
 import type { Comprehension, Expr } from '../syntax/ast';
 import { type Checks, checksOn, withOutcomes } from './checks';
 import type { Machine } from './machine';
-import { taintOf, withTags } from './taint';
+import { EVERY_SINK, taintOf, withTags } from './taint';
 import { stringsOf, type Value } from './values';
 
 /** One character stands for each class. */
@@ -25,6 +25,31 @@ function sinksSafeFrom(alphabet: string): string[] {
   })
     .filter(([, harmful]) => !harmful.test(alphabet))
     .map(([sink]) => sink);
+}
+
+const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+
+/** The sinks that are safe for a text with no match of a pattern such as `[^0-9+*]`. */
+export function sinksSafeWithout(pattern: string): string[] {
+  const members = /^\[\^((?:\\[^a-zA-Z\d]|\\[dswnt]|[^\]\\])+)\]\+?$/.exec(pattern)?.[1];
+  try {
+    const allowed = members === undefined ? undefined : new RegExp(`[${members.replace(/^\^/, '\\^')}]`);
+    return allowed ? sinksSafeFrom(ASCII.filter((character) => allowed.test(character)).join('')) : [];
+  } catch {
+    // Python refuses such a class too.
+    return [];
+  }
+}
+
+/** The sinks that are safe for what `re.sub` leaves. */
+export function sinksSafeAfterRemoving(pattern: Value | undefined): readonly string[] {
+  const [source = ''] = stringsOf(pattern);
+  // The usual cleaning of a file's name takes out every slash.
+  if (/^\[(?!\^)[^\]]*\/[^\]]*\][+*]?$/.test(source)) return ['path'];
+  const leavesWords = /^(\[\^[^\]'"`;&|$/]*\]|\\W|\\D)[+*]?$/.test(source);
+  // Words and brackets are enough to call a function.
+  const forWords = leavesWords ? EVERY_SINK.filter((sink) => sink !== 'code' || !source.includes('(')) : [];
+  return [...forWords, ...sinksSafeWithout(source)];
 }
 
 /** The element of a comprehension, with what its filter, its condition or its own outcome shows. */

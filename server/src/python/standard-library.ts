@@ -1,5 +1,6 @@
 // The parts of the standard library (and of Pydantic) that shape values rather than have effects.
 import { argumentAt, makeArguments, mergeArguments } from './arguments';
+import { sinksSafeAfterRemoving } from './character-filters';
 import { addChecks } from './checks';
 import { declaredNames, fillFields } from './classes';
 import { callArgparse } from './command-line';
@@ -11,16 +12,8 @@ import type { Machine } from './machine';
 import { joinPath, parentPath, pathObject } from './paths';
 import { importByName, listMembers } from './reflection';
 import { splitWords } from './string-methods';
-import { ENVIRON, ENVIRON_NAMES, computedFrom, derivedFrom, EVERY_SINK, taintOf, withTags } from './taint';
-import {
-  checkedGlob,
-  checkedMatch,
-  checkedMethod,
-  parserChecks,
-  prefixChecks,
-  stripsAllButWords,
-  stripsSlashes,
-} from './validation';
+import { ENVIRON, ENVIRON_NAMES, computedFrom, derivedFrom, taintOf, withTags } from './taint';
+import { checkedGlob, checkedMatch, checkedMethod, parserChecks, prefixChecks } from './validation';
 import {
   type Arguments,
   constant,
@@ -248,8 +241,7 @@ function callRegex(callee: External, args: Arguments, site: Site): Value {
     ({ value }) => value,
   );
   const result = computedFrom(...rest);
-  if (name === 'sub' && stripsSlashes(pattern)) return withTags(result, ['path']);
-  if (name === 'sub') return stripsAllButWords(pattern) ? withTags(result, EVERY_SINK) : result;
+  if (name === 'sub') return withTags(result, sinksSafeAfterRemoving(pattern));
   return ['match', 'fullmatch', 'search'].includes(name) ? checkedMatch(result, name, pattern, rest[0], site) : result;
 }
 

@@ -1,4 +1,5 @@
 // Which tests are checks, and of what. One that shows nothing, such as a URL's scheme, gives none.
+import { sinksSafeWithout } from './character-filters';
 import { type Checks, checksOn, withOutcomes } from './checks';
 import { EVERY_SINK, isChosen, taintOf } from './taint';
 import { HOLE, variantsOf, withHoles } from './text';
@@ -17,6 +18,14 @@ const STRICT_PARSERS = /^(datetime\.\w+\.(strptime|fromisoformat)|time\.strptime
 /** Neither half confines a path. Together they do: it cannot start elsewhere, and cannot climb out. */
 export const PATH_HALVES = ['path-start', 'path-climb'] as const;
 const [PATH_START, PATH_CLIMB] = PATH_HALVES;
+
+/** Shown of a text whose first word is SELECT. */
+export const SELECTS = 'selects';
+
+function selectChecks(origins: Origin[], starts: string[], site: Site): Checks {
+  const isSelect = starts.length > 0 && starts.every((text) => /^select ?$/i.test(text));
+  return isSelect ? checksOn(origins, [SELECTS], site) : [];
+}
 
 function subjects(value: Value): Origin[] {
   // A test of a run's result as a whole, such as of who spoke last, says nothing about what was said.
@@ -44,6 +53,7 @@ function pinned(value: Value, other: Value, site: Site): Checks {
       return [
         ...checksOn([origin], ['shell', 'sql'], site, 'a test of the first word only'),
         ...checksOn([origin], ['program'], site),
+        ...selectChecks([origin], textsOf(other), site),
       ];
     // A file's name or extension does not say which folder it is in.
     if (has(origin, 'piece') && has(origin, 'resolved'))
@@ -219,7 +229,10 @@ export function prefixChecks(origins: Origin[], prefix: Value | undefined, site:
   return origins.flatMap((origin) =>
     has(origin, 'resolved')
       ? checksOn([origin], ['path'], site)
-      : checksOn([origin], EVADABLE, site, 'a test of how it starts'),
+      : [
+          ...checksOn([origin], EVADABLE, site, 'a test of how it starts'),
+          ...selectChecks(has(origin, 'piece') ? [] : [origin], prefixes, site),
+        ],
   );
 }
 
@@ -242,9 +255,12 @@ export function checkedMatch(
   if (isWhole && ARITHMETIC.test(source)) return withOutcomes(result, checksOn(origins, ['code'], site), []);
   if (/^\^?https\??:(\\?\/){2}[^[]*\w\\?\.\w+\)?\\?\//.test(source))
     return withOutcomes(result, checksOn(origins, ['host'], site), []);
+  const safeWhenAbsent = method === 'search' ? sinksSafeWithout(source) : [];
   const isPrefix = method !== 'search' || source.startsWith('^');
   const weak = checksOn(origins, EVADABLE, site, isPrefix ? 'a pattern that matches only part of it' : 'a deny-list');
-  return /^\^?\(?https?/.test(source) ? result : withOutcomes(result, isPrefix ? weak : [], isPrefix ? [] : weak);
+  return /^\^?\(?https?/.test(source)
+    ? result
+    : withOutcomes(result, isPrefix ? weak : [], isPrefix ? [] : [...weak, ...checksOn(origins, safeWhenAbsent, site)]);
 }
 
 /** Not matching a glob is one entry of a deny-list. */
@@ -270,14 +286,4 @@ function mayLeaveFolder(pattern: string): boolean {
     pattern.includes('/') &&
     (/[./]/.test(classes) || /\\\.(\\\.|[+*{])/.test(pattern) || !pattern.split('/').slice(0, -1).every(endsInWord))
   );
-}
-
-/** Whether `re.sub` with this pattern leaves only letters, digits and mild punctuation. */
-export function stripsAllButWords(pattern: Value | undefined): boolean {
-  return stringsOf(pattern).some((source) => /^(\[\^[^\]'"`;&|$/]*\]|\\W|\\D)[+*]?$/.test(source));
-}
-
-/** Whether `re.sub` with this pattern takes out every slash, as the usual cleaning of a file's name does. */
-export function stripsSlashes(pattern: Value | undefined): boolean {
-  return stringsOf(pattern).some((source) => /^\[(?!\^)[^\]]*\/[^\]]*\][+*]?$/.test(source));
 }

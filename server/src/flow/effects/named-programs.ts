@@ -15,6 +15,7 @@ import { convertsScratch } from './fixed-programs';
 import { nestedIn, splicedInto } from './nested-commands';
 import { chosenRemote, withOperands } from './operands';
 
+const TAKES_SLASH_OPTIONS = /^(taskkill|tasklist|schtasks|reg|sc|explorer|start)$/;
 const RELAYS_LINE = /^(adb|ssh)$/;
 
 /** What a program that the developer named does, by its model. `spliced` are the flows into the shell that starts it. */
@@ -33,7 +34,9 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
   const flows = [
     ...spliced,
     ...splicedInto(machine, nestedIn(command)),
-    ...(runsScript || writesRest ? [] : flowsTo(machine, 'option', ...barePositionals(operands))),
+    ...(runsScript || writesRest || TAKES_SLASH_OPTIONS.test(program)
+      ? []
+      : flowsTo(machine, 'option', ...barePositionals(operands))),
   ];
   const texts = command.words.map(({ text }) => text);
   const server = rawServerEffect(texts);

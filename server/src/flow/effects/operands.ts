@@ -15,11 +15,13 @@ const LASTING_FILE = /^(?!.*(te?mp|cache|scratch)).*\.[a-z]\w{1,3}$/i;
 const STARTS_WITH_HOST = /^(https?:\/\/)?\u{fffc}/u;
 
 export function withOperands(machine: Machine, draft: EffectDraft, words: Word[], model: OperandModel): EffectDraft {
-  const reached = kindsOf(words, model).map(({ kind, word: { text, holes } }) => {
+  const reached = kindsOf(words, model).map(({ kind, word: { text, holes, repeated } }) => {
     if (kind === 'path' || kind === 'output') return { kind, flows: flowsTo(machine, 'path', ...holes) };
     if (kind === 'opened')
       return { kind, flows: flowsTo(machine, 'program', HAS_SCHEME.test(text) ? undefined : holes[0]) };
-    return { kind, flows: kind === 'url' && STARTS_WITH_HOST.test(text) ? flowsTo(machine, 'host', holes[0]) : [] };
+    // A run of words that the model writes is as likely to be options.
+    const isAddress = kind === 'url' || (kind === 'host' && !repeated);
+    return { kind, flows: isAddress && STARTS_WITH_HOST.test(text) ? flowsTo(machine, 'host', holes[0]) : [] };
   });
   const isSteered = (wanted: string): boolean =>
     reached.some(({ kind, flows }) => kind === wanted && flows.some(isDirect));

@@ -3,10 +3,11 @@ import { isChosen, taintOf } from '../../python/taint';
 import { HOLE, variantsOf, withHoles } from '../../python/text';
 import { DATA, type Dict, literalsOf, optionsOf, type Value } from '../../python/values';
 import { secretIn } from '../hazards';
-import { namesOfCallers, purposeOfCallers, purposeOfName, wordsIn } from '../purposes';
+import { namesOfCallers, purposeOfCallers, purposeOfName, startsWithVerb, wordsIn } from '../purposes';
 import type { LibraryCall } from '../library-call';
 import { actOf, namesAnAction } from '../vocabulary';
 import { sqlActs } from './queries';
+import { takesOnlyStatus } from './replies';
 import { purposeOfRemoteCall } from './rpc';
 
 /** `query`, `sign-in` and `inference` are shown by the request. `either` and `procedure` hide what they ask for.
@@ -17,7 +18,10 @@ const SEARCH_PATH =
   /search|query|graphql|lookup|\bfind|\blist\b|embed|completions|generat(?:e|econtent|ion)\b|predict|\btoken\b|[./:](get|list|describe)([A-Z_-][\w-]*)?$|\.(info|history)$|\/(count|filter)$|\/(get|fetch|retrieve|track|calculate|estimate|validate)[\w-]*$/i;
 /** What a caller asks for, and does not make. */
 const ANSWER =
-  /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?)$/i;
+  /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?|balance|slots|forecast|invocations|rag|context|lookup)$/i;
+/** Keys that ask for something, or say how much of it. */
+const ASKING_KEY =
+  /^(question|top_?[kn]|k|page(_?size)?|offset|filters|keywords?|instances|search_?(term|text)|(max|num|n)_?results)$/i;
 /** These only look like verbs: a POST to a collection adds to it. */
 const COLLECTION = /^(lists|listings|tracks|trackers|estimates|(saved[_-]?)?searches|findings)$/i;
 const SIGN_IN_PATH =
@@ -30,7 +34,8 @@ const OPERATION_KEYS = ['action', 'operation', 'op'];
 const LOGIN_KEY = /^(user(_?name)?|login|e?mail|password|client_?(id|secret)|grant_?type|scope)$/i;
 const PROMPT_KEYS = ['messages', 'prompt', 'input', 'contents'];
 
-export function purposeOfPost({ machine }: LibraryCall, url: string, body: Value | undefined): PostPurpose {
+export function purposeOfPost(call: LibraryCall, url: string, body: Value | undefined): PostPurpose {
+  const { machine } = call;
   const path = url.replace(/^\w+:\/\/[^/]*/, '');
   const route = path.replace(/[?#].*/s, '');
   const bodies = optionsOf(body).filter((each) => each.kind === 'dict');
@@ -66,9 +71,18 @@ export function purposeOfPost({ machine }: LibraryCall, url: string, body: Value
     bodies.every(({ entries }) => entries.has('model') && PROMPT_KEYS.some((key) => entries.has(key)))
   )
     return 'inference';
-  if (ANSWER.test(last) && !purposeOfCallers(machine) && !namesOfCallers(machine).some(namesAnAction))
-    return 'likely-query';
+  if (!purposeOfCallers(machine) && asksForAnswer(call, last, bodies)) return 'likely-query';
   return named === 'looks' || purposeOfCallers(machine) === 'looks' ? 'likely-query' : 'write';
+}
+
+/** With no verb in sight, the route's noun or the body's keys say that the request is made for its reply. */
+function asksForAnswer(call: LibraryCall, segment: string, bodies: Dict[]): boolean {
+  const names = [segment, ...namesOfCallers(call.machine)];
+  if (names.some((name) => namesAnAction(name) || startsWithVerb(name)) || takesOnlyStatus(call)) return false;
+  const keys = bodies.flatMap(({ entries }) => [...entries.keys()].map(String));
+  const noun = wordsIn(segment).at(-1) ?? '';
+  // A body that holds the status sets it.
+  return (ANSWER.test(noun) && !keys.includes(noun)) || keys.some((key) => ASKING_KEY.test(key));
 }
 
 /** One endpoint may serve every operation, as in `{"action": "list"}`. */

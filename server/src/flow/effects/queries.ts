@@ -3,7 +3,8 @@ import type { Flow } from '../../../../rules/facts';
 import { valuesOf } from '../../python/arguments';
 import { hasOrigin, isChosen, taintOf, taintSignature } from '../../python/taint';
 import { HOLE, holesOf, type Part, variantsOf, withHoles } from '../../python/text';
-import { DATA, isNone, literalsOf, optionsOf } from '../../python/values';
+import { SELECTS } from '../../python/validation';
+import { DATA, isNone, literalsOf, optionsOf, type Value } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 
@@ -59,7 +60,8 @@ function statementEffects(call: LibraryCall): EffectDraft[] {
   });
   if (isDryRun(call)) return [{ ...read(system), system }];
   if (isReadOnlyConnection(call)) return drafts.map(({ flows }) => ({ ...read(system), flows, system }));
-  const isDoubted = isInMemory(call) || isSeeding(call);
+  if (isOneSelect(call)) return drafts.map(({ flows, steered }) => ({ ...read(system), flows, steered, system }));
+  const isDoubted = isSeeding(call);
   return drafts.map((draft) => ({
     ...draft,
     does: SPEAKS_CYPHER.test(call.callee.path) ? draft.does.replace('SQL', 'Cypher') : draft.does,
@@ -94,9 +96,29 @@ function isDryRun(call: LibraryCall): boolean {
   );
 }
 
-function isInMemory({ callee }: LibraryCall): boolean {
-  const name = callee.calls[0]?.args.positional[0]?.value;
-  return name?.kind === 'constant' && name.value === ':memory:';
+/** SQLite runs one statement for each call, and none that starts with SELECT can write. */
+function isOneSelect(call: LibraryCall): boolean {
+  const opensSqlite = (value: Value): boolean => {
+    const [opening] = value.kind === 'external' ? value.calls : [];
+    const [name] = opening ? valuesOf(opening.args) : [];
+    if (!opening || !name) return false;
+    return (
+      /^(sqlite3|aiosqlite)\.connect$/.test(opening.path) ||
+      variantsOf(name).every((parts) => /^sqlite[:+]/.test(withHoles(parts)))
+    );
+  };
+  const isSelect = ([first]: Part[]): boolean => {
+    const origins = typeof first === 'object' ? taintOf(first) : [];
+    return (
+      origins.length > 0 &&
+      origins.every((origin) => !origin.tags?.includes('piece') && checksFor(call.machine, origin, SELECTS).length > 0)
+    );
+  };
+  return (
+    !call.callee.path.endsWith('.executescript') &&
+    [call.callee, ...call.values].some((value) => optionsOf(value).every(opensSqlite)) &&
+    variantsOf(call.argument('query') ?? DATA).every(isSelect)
+  );
 }
 
 /** Fixed rows that a set-up function puts into a new table. */

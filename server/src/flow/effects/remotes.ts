@@ -6,7 +6,9 @@ const STARTS_WITH_HOST = new RegExp(`^(\\w+://)?${HOLE}`);
 
 /** A call that contacts the host of its `remoteUrl` from this machine, as a clone does. */
 export function withChosenRemote(call: LibraryCall, draft: EffectDraft): EffectDraft {
-  const url = call.argument('remoteUrl');
+  const given = call.argument('remoteUrl');
+  // A socket's address is a host and a port.
+  const url = given?.kind === 'list' ? given.items[0]?.value : given;
   const open = (url ? variantsOf(url) : []).filter((parts) => STARTS_WITH_HOST.test(withHoles(parts)));
   const flows = flowsTo(call.machine, 'host', ...open.map((parts) => holesOf(parts)[0]));
   return flows.length > 0 ? { ...draft, flows } : draft;

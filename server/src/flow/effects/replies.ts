@@ -4,7 +4,7 @@ import { descendants, nodesAround, type SyntaxNode } from '../../syntax/walk';
 import type { EffectDraft, LibraryCall } from '../library-call';
 
 /** Calls that hand the reply back and do nothing else with it. */
-const RETURNS_REPLY = /^(get|head|request|urlopen)$/;
+const RETURNS_REPLY = /^(get|head|post|request|urlopen)$/;
 const STATUS = /^(status|status_code|code|getcode|ok|is_success|is_error|reason|elapsed|close)$/;
 /** How a handler reaches the body through the exception. */
 const BODY_OF_ERROR = /^(response|read|fp)$/;
@@ -35,7 +35,7 @@ function withoutUnreadReply(call: LibraryCall, draft: EffectDraft): EffectDraft 
   };
 }
 
-function takesOnlyStatus(call: LibraryCall): boolean {
+export function takesOnlyStatus(call: LibraryCall): boolean {
   const body = call.machine.frame.running?.definition.body;
   if (!body || !RETURNS_REPLY.test(lastSegment(call.callee.path))) return false;
   // With http.client the reply is fetched by a later call, and a hook is handed it.

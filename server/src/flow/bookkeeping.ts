@@ -1,0 +1,37 @@
+// Writes that most likely change nothing that anyone relies on. They keep leg C, at low confidence.
+import { valuesOf } from '../python/arguments';
+import { variantsOf, withHoles } from '../python/text';
+import { optionsOf, stringsOf } from '../python/values';
+import { isStore } from './first-use';
+import type { EffectDraft, LibraryCall } from './library-call';
+
+const RECORD_OF_USE = /(chat|conversation|search|query|audit)s?_?(history|logs?)\b/i;
+const WRITTEN_TABLE = /^\s*(?:insert(?:\s+or\s+\w+)?\s+into|update)\s+(\S+)/i;
+
+export function asBookkeeping(call: LibraryCall, draft: EffectDraft, system: string): EffectDraft {
+  if (!draft.legs.includes('C') || !isStore(draft, system)) return draft;
+  const isRecord = !draft.steered && !draft.irreversible && isRecordOfUse(call, draft);
+  return isRecord || isInMemory(call, draft) ? { ...draft, confidence: 'low' } : draft;
+}
+
+/** The table, collection or file is named for what was asked or said. */
+function isRecordOfUse(call: LibraryCall, { kind, writes = '' }: EffectDraft): boolean {
+  const { callee } = call;
+  if (kind === 'file') return writes.split(',').every((name) => RECORD_OF_USE.test(name));
+  const query = call.argument('query');
+  if (query)
+    return variantsOf(query).every((parts) => RECORD_OF_USE.test(WRITTEN_TABLE.exec(withHoles(parts))?.[1] ?? ''));
+  const picked = callee.calls.slice(1).flatMap(({ args }) => valuesOf(args).flatMap(stringsOf));
+  return [callee.path, ...picked].some((name) => RECORD_OF_USE.test(name));
+}
+
+/** The model's own SQL can still write files in an engine other than SQLite. */
+function isInMemory({ callee, values }: LibraryCall, { steered }: EffectDraft): boolean {
+  return [callee, ...values].some((value) =>
+    optionsOf(value).every((option) => {
+      const [opening] = option.kind === 'external' ? option.calls : [];
+      const name = opening?.args.positional[0]?.value;
+      return name?.kind === 'constant' && name.value === ':memory:' && (!steered || opening?.path.includes('sqlite'));
+    }),
+  );
+}
