@@ -1,5 +1,5 @@
 import { type App, defineRule, type Effect } from '../../api';
-import { checksPrincipal } from '../../authority';
+import { checksPrincipal, isPrincipal } from '../../authority';
 import { onSink, type Reach, reaches } from '../../flow-rules';
 import { listed } from '../../wording';
 
@@ -102,6 +102,8 @@ function picksWhoseData(reach: Reach): boolean {
     DATABASE.test(effect.system) && !/^(register|sign_?up|create|add|subscribe)(_|$)/.test(nameOf(reach));
   if (!isLookUp && flows.every(({ source }) => MAY_BE_ANYTHING.test(source))) return false;
   if (setsContactDetails(reach)) return false;
+  // The signed-in user's own id or credential goes into the same call, and the model only picks among what they have.
+  if (effect.legs.includes('B') && effect.usesContext?.some(isPrincipal)) return false;
   const postsItsQuery =
     effect.kind === 'request' && effect.unknownLegs.includes('B') && NAMED_FOR_A_LOOK_UP.test(nameOf(reach));
   return (

@@ -1,45 +1,80 @@
-import { defineRule, type Tool } from '../../api';
+import { type App, defineRule, type Effect, type Report, type Tool } from '../../api';
 import { checksPrincipal, isPrincipal } from '../../authority';
 import { adviceOn } from '../../conventions';
 import { traceTo } from '../../queries';
 import { quotedNames } from '../../wording';
+
+/** The verb and the object of a tool that works on one existing record. */
+const ON_ONE_RECORD =
+  /^(?:get|view|cancel|update|edit|modify|delete|remove|complete|reschedule)_([a-z]+?)(?:_(?:by_id|details|status|tool))?$/;
 
 export default defineRule({
   id: 'tool-missing-authority-check',
   criterion: 'C1',
   severity: 'high',
   *checkApp(app) {
-    const { agents } = app;
-    for (const { tools } of agents) {
+    for (const { tools } of app.agents) {
       const sensitive = tools.filter(
         ({ kind, legs }) => kind === 'function' && (legs.includes('B') || legs.includes('C')),
       );
-      const checking = sensitive.filter(checksPrincipal);
-      // Checking must be this agent's habit, not one tool's own need.
-      if (checking.length === 0 || checking.length * 2 < sensitive.length) continue;
-      for (const tool of sensitive.filter(
-        ({ authority, stateWrites }) =>
-          ['none', 'prompt-only'].includes(authority) && !stateWrites.some(({ key }) => isPrincipal(`state.${key}`)),
-      )) {
-        if (checking.every(onlyScopes) && !skipsTheScope(tool, checking)) continue;
-        yield {
-          message: `'${tool.name}' does not check who is asking, as ${quotedNames(checking)} ${checking.length > 1 ? 'do' : 'does'}. ${adviceOn(app, 'check-centrally')}, so that new tools are covered too.`,
-          at: tool.definition,
-          subject: tool.name,
-          related: [
-            ...traceTo(tool, tool.effects[0]),
-            ...checking
-              .slice(0, 3)
-              .map(({ name, definition }) => ({ at: definition, message: `'${name}' checks the principal` })),
-          ],
-          confidence: checking.length > 1 ? 'high' : 'medium',
-          tool,
-          fixes: ['add-authority-check'],
-        };
+      for (const tool of sensitive.filter(ignoresWhoAsks)) {
+        const checking = siblingsThatCheck(tool, sensitive);
+        const scoping = sensitive.filter((other) => scopesItsRecords(other, tool));
+        if (checking.length > 0) yield report(app, tool, checking, 'check who is asking');
+        else if (scoping.length > 0) yield report(app, tool, scoping, "keep to the user's own records");
       }
     }
   },
 });
+
+function report(app: App, tool: Tool, siblings: Tool[], check: string): Report {
+  return {
+    message: `'${tool.name}' does not ${check}, as ${quotedNames(siblings)} ${siblings.length > 1 ? 'do' : 'does'}. ${adviceOn(app, 'check-centrally')}, so that new tools are covered too.`,
+    at: tool.definition,
+    subject: tool.name,
+    related: [
+      ...traceTo(tool, tool.effects[0]),
+      ...siblings
+        .slice(0, 3)
+        .map(({ name, definition }) => ({ at: definition, message: `'${name}' checks the principal` })),
+    ],
+    confidence: siblings.length > 1 ? 'high' : 'medium',
+    tool,
+    fixes: ['add-authority-check'],
+  };
+}
+
+function ignoresWhoAsks({ authority, stateWrites }: Tool): boolean {
+  return ['none', 'prompt-only'].includes(authority) && !stateWrites.some(({ key }) => isPrincipal(`state.${key}`));
+}
+
+function siblingsThatCheck(tool: Tool, sensitive: Tool[]): Tool[] {
+  const checking = sensitive.filter(checksPrincipal);
+  // Checking must be this agent's habit, not one tool's own need.
+  if (checking.length * 2 < sensitive.length) return [];
+  return checking.every(onlyScopes) && !skipsTheScope(tool, checking) ? [] : checking;
+}
+
+/** `list_orders` picks its rows by the signed-in user, so orders have owners, and `cancel_order` takes anyone's. */
+function scopesItsRecords(sibling: Tool, tool: Tool): boolean {
+  const record = ON_ONE_RECORD.exec(tool.name)?.[1];
+  const isScoped = ({ legs, system, usesContext }: Effect): boolean =>
+    legs.includes('B') &&
+    (usesContext?.some(isPrincipal) ?? false) &&
+    tool.effects.some((effect) => effect.system === system && effect.legs.length > 0);
+  return (
+    record !== undefined &&
+    sibling.name.split('_').includes(`${record}s`) &&
+    sibling.effects.some(isScoped) &&
+    !mentionsTheUser(tool) &&
+    // An id that the model supplies is the finding of `model-supplied-identity`.
+    !tool.effects.some(({ flows }) => flows?.some(({ sink }) => sink === 'identity'))
+  );
+}
+
+function mentionsTheUser({ readsContext = [] }: Tool): boolean {
+  return readsContext.some((name) => isPrincipal(name) || name.startsWith('state.user_'));
+}
 
 /** It tests only that there is an id, which it then uses to pick the user's own records. */
 function onlyScopes({ tests, effects }: Tool): boolean {
@@ -49,10 +84,10 @@ function onlyScopes({ tests, effects }: Tool): boolean {
 }
 
 /** It acts, or reaches a store that the others keep per user, and never looks at who the user is. */
-function skipsTheScope({ legs, effects, readsContext = [] }: Tool, others: Tool[]): boolean {
+function skipsTheScope(tool: Tool, others: Tool[]): boolean {
   const scoped = others.flatMap((other) => other.effects.filter(({ usesContext }) => usesContext?.some(isPrincipal)));
   const tablesOf = (target = ''): string[] => target.match(/\b(?!FROM|JOIN)\w+/gi) ?? [];
-  const sharesStore = effects.some(({ system, target, flows }) =>
+  const sharesStore = tool.effects.some(({ system, target, flows }) =>
     scoped.some(
       (other) =>
         other.system === system &&
@@ -64,8 +99,5 @@ function skipsTheScope({ legs, effects, readsContext = [] }: Tool, others: Tool[
           tablesOf(target).some((table) => tablesOf(other.target).includes(table))),
     ),
   );
-  return (
-    (legs.includes('C') || sharesStore) &&
-    !readsContext.some((name) => isPrincipal(name) || name.startsWith('state.user_'))
-  );
+  return (tool.legs.includes('C') || sharesStore) && !mentionsTheUser(tool);
 }

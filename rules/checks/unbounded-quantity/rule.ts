@@ -2,7 +2,7 @@ import { defineRule, type Effect, type Tool } from '../../api';
 import { onSink, reaches, worstPerSource } from '../../flow-rules';
 
 const COSTLY =
-  /money|pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|transaction|reimburs|deposit|invest(?!ig)|donat|top_?up|checkout|(place|submit|execute)_?order|scale|bulk/i;
+  /money|pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|transaction|reimburs|deposit|invest(?!ig)|donat|top_?up|checkout|^order_|(place|submit|execute)_?order|scale|bulk/i;
 
 /** Such a tool writes down a payment that was made elsewhere. */
 const RECORDS = /^(log|record|track|note|save|store|insert|categori[sz]e|flag|label|report)(_|[A-Z])|feedback|history/;

@@ -1,11 +1,12 @@
 import type { Effect, Flow, Sink } from '../../../rules/facts';
 import { checksFor } from '../python/checks';
 import type { Machine } from '../python/machine';
-import { taintOf } from '../python/taint';
+import { isChosen, taintOf } from '../python/taint';
 import { holesOf, variantsOf } from '../python/text';
 import { PATH_HALVES } from '../python/validation';
 import type { Value } from '../python/values';
 import { IDENTITY } from './identity-names';
+import { ownerKeysIn } from './owner-keys';
 
 const QUANTITY =
   /(^|[_.])((?<!limit_)amount|lamports|satoshis|cents|quantity|qty|shares|price|total|replicas|count|units|volume|lots|monto|cantidad|valor|quantidade)(_\w+)?$/i;
@@ -47,14 +48,17 @@ function namedFlows(machine: Machine, sink: Sink, name: RegExp, values: Value[])
   return flowsTo(machine, sink, ...values).filter((flow) => isDirect(flow) && name.test(flow.source));
 }
 
-export function identitiesIn(machine: Machine, values: Value[]): Flow[] {
-  return namedFlows(machine, 'identity', IDENTITY, values);
+/** The model's values that are named as an identity, or else those that are used as one. */
+export function identitiesIn(machine: Machine, values: Value[], keys: Value[] = []): Flow[] {
+  const named = namedFlows(machine, 'identity', IDENTITY, values);
+  return named.length > 0 ? named : flowsTo(machine, 'identity', ...keys).filter(isDirect);
 }
 
 /** What any effect's arguments and the tests before it say, whatever the library. */
 export function circumstancesOf(machine: Machine, args: Value[]): Pick<Effect, 'flows' | 'conditions' | 'usesContext'> {
+  const keys = args.some((value) => isChosen(value)) ? ownerKeysIn(args) : [];
   return {
-    flows: [...namedFlows(machine, 'quantity', QUANTITY, args), ...identitiesIn(machine, args)],
+    flows: [...namedFlows(machine, 'quantity', QUANTITY, args), ...identitiesIn(machine, args, keys)],
     conditions: [
       ...new Set(machine.checks.filter(({ sinks }) => sinks.includes('tested')).map(({ subject }) => subject)),
     ],

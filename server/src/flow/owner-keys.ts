@@ -1,0 +1,66 @@
+// A value says whose records are meant, whatever it is called, if the column, field or path that it goes into does.
+import { HOLE, holesOf, type Part, variantsOf, withHoles } from '../python/text';
+import { optionsOf, stringsOf, type Value } from '../python/values';
+import { IDENTITY, PEOPLE } from './identity-names';
+
+const FILTERED_TABLE = /\b(?:FROM|UPDATE)\s+\W?(\w+)\W?\s(?:(?!\bJOIN\b)[^]){0,400}?\bWHERE\b/i;
+/** A parameter of a query in any driver's style, with the column that must equal it. */
+const PARAMETER = new RegExp(
+  String.raw`(?:\b(\w+)\W{0,2}\s?=\s?['"]?)?(\?|%s|${HOLE}|(?<!:)[:@](\w+)|%\((\w+)\)s|\$(\d+))`,
+  'g',
+);
+const PERSONAL_KEY = /^_?(id|uid|(user_?|full_)?name|email|phone)$/i;
+
+/** Whether the column holds the owner of a row, or the key of a table of people. */
+export function namesAnOwner(column: string, table = ''): boolean {
+  return IDENTITY.test(column) || (PEOPLE.test(table) && PERSONAL_KEY.test(column));
+}
+
+/** Among the arguments of a call, the values that a query or a URL uses as an owner's key. */
+export function ownerKeysIn([first, ...others]: Value[]): Value[] {
+  return optionsOf(first).flatMap((option) => {
+    // A document store's filter, unlike a new record, has little besides the key.
+    if (option.kind === 'dict' && option.entries.size <= 2)
+      return [...option.entries].flatMap(([field, { value }]) =>
+        /id$/i.test(String(field)) && namesAnOwner(String(field)) ? [value] : [],
+      );
+    return variantsOf(option).flatMap((parts) => [...inQuery(parts, others), ...inPath(parts)]);
+  });
+}
+
+function inQuery(parts: Part[], bound: Value[]): Value[] {
+  const text = withHoles(parts);
+  const filter = FILTERED_TABLE.exec(text);
+  if (!filter) return [];
+  const holes = holesOf(parts);
+  const [given] = bound;
+  const byPosition = given?.kind === 'list' ? given.items.map(({ value }) => value) : bound;
+  // Where some parameters are added only at times, their places are not known.
+  const arePlacesKnown =
+    given?.kind !== 'union' && !(given?.kind === 'list' && given.items.some((item) => item.optional || item.repeated));
+  let position = 0;
+  return [...text.matchAll(PARAMETER)].flatMap(
+    ({ 1: column = '', 2: mark, 3: name, 4: key = name, 5: number, index }) => {
+      const named = key && given?.kind === 'dict' ? given.entries.get(key)?.value : undefined;
+      const isPositional = mark !== HOLE && !key;
+      const placed = isPositional ? byPosition[number ? Number(number) - 1 : position++] : undefined;
+      const value = mark === HOLE ? holes.shift() : (named ?? (arePlacesKnown ? placed : undefined));
+      const isFilter = index >= filter.index + filter[0].length;
+      return value && isFilter && namesAnOwner(column, filter[1]) ? [value] : [];
+    },
+  );
+}
+
+/** The `x` of `/customers/{x}/orders`. */
+function inPath(parts: Part[]): Value[] {
+  return parts.flatMap((part, index) => {
+    const before = parts[index - 1];
+    const folder = typeof before === 'string' ? /\/(\w+)\/$/.exec(before)?.[1] : undefined;
+    return typeof part !== 'string' && folder && PEOPLE.test(folder) ? [part] : [];
+  });
+}
+
+/** The value of `.eq("user_id", x)` or `.where("userId", "==", x)`. */
+export function comparedWithOwner([field, ...rest]: Value[], table?: string): Value[] {
+  return stringsOf(field).some((name) => namesAnOwner(name, table)) ? rest.slice(-1) : [];
+}
