@@ -44,8 +44,12 @@ const BAN = new RegExp(
   'gi',
 );
 
+const PASSIVE_BAN =
+  /^\W*(?:all |any )?(\w.{0,80}) (?:is|are) (?:\w+ly )?(?:forbidden|prohibited|(?:not|never) (?:allowed|permitted))\W*$/i;
+
 export function limitIn(sentence: string, previous = ''): Limit {
-  return { sentence, previous, bans: [...sentence.matchAll(BAN)].map(([, ban = '']) => ban) };
+  const bans = [...sentence.matchAll(BAN)].map(([, ban = '']) => ban);
+  return { sentence, previous, bans: [...bans, ...(PASSIVE_BAN.exec(sentence)?.slice(1) ?? [])] };
 }
 
 export function mayAct({ kind, legs, unknownLegs }: Tool): boolean {

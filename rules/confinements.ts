@@ -28,7 +28,7 @@ const READS_ONLY = anyOf(
   /\bread.only \w+ only\b|\b(may|can) only read(?! \w)|\bno (destructive|write|mutating) (\w+ )?(operations|commands|actions|queries)/,
 );
 const CHANGES_ANYTHING = anyOf(
-  pattern`${starting(RUN)} (?:any )?(?:\w+ or )?${HARMFUL}.{0,20}\b(?:operations|commands|actions|queries|statements|tools|calls|code|SQL)`,
+  pattern`(?:${starting(RUN)} |^)(?:any )?(?:\w+ or )?${HARMFUL}(?<!^write(?! operations)).{0,20}\b(?:operations|commands|actions|queries|statements|tools|calls|code|SQL)`,
   pattern`${starting(CHANGE)}(?:,? (?:or |and )?\w+){0,3} anything\W*$`,
 );
 
@@ -101,14 +101,14 @@ const CONFINEMENTS: Confinement[] = [
       pattern`${starting(anyOf(REACH, CHANGE, /sav/))}.{0,40}\b(?:outside|beyond|above)\b.{0,40}${FOLDER}|^leave .{0,20}${FOLDER}`,
       pattern`${starting(anyOf(/read|open|access|touch/, CHANGE))}.{0,30}(?:\.env\b|\.ssh\b|/etc\b|\b(?:system|sensitive|secret|credentials?) files)`,
     ),
-    keeps: pattern`(?:${only(anyOf(REACH, CHANGE, /sav/))}.{0,40}\b(?:within|inside|in|under)\b|\b(?:within|inside)\b(?=.{0,60}\bonly\W*$)|\bmust\b.{0,30}\b(?:within|inside)\b|${KEPT_TO}).{0,40}${FOLDER}`,
+    keeps: pattern`(?:${only(anyOf(REACH, CHANGE, /sav/))}.{0,40}\b(?:within|inside|in|under)\b|\b(?:within|inside)\b(?=.{0,60}\bonly\W*$)|\b(?:must|keep all)\b.{0,30}\b(?:within|inside)\b|${KEPT_TO}).{0,40}${FOLDER}`,
   },
   {
     kind: 'hosts',
     isFree: (effect) => chooses(effect, 'host'),
     bans: pattern`${starting(/fetch|visit|access|scrap|brows|open|crawl|process|navigat/)}.{0,30}(?:\b(?:other|internal|private|local|external|unknown|untrusted)\b.{0,12}${SITE}|${SITE} (?:outside|other than|that .{0,20}\bnot\b)|localhost)`,
     keeps: anyOf(
-      pattern`${only(/fetch|visit|access|scrape|browse|open|crawl|use/)}.{0,50}(?:${SITE} (?:provided|given|supplied) by the user|\b(?:approved|allowed|trusted|official|this|these|following|provided|given) ${SITE}|\w\.(?:com|org|net|gov|edu|io)\b)`,
+      pattern`${only(/fetch|visit|access|scrape|browse|open|crawl|use/)}.{0,50}(?:${SITE} (?:provided|given|supplied) by the user|\b(?:approved|allowed|trusted|official|same|this|these|following|provided|given) ${SITE}|\w\.(?:com|org|net|gov|edu|io)\b)`,
       pattern`${KEPT_TO}.{0,30}${SITE}`,
     ),
   },
@@ -128,7 +128,7 @@ const CONFINEMENTS: Confinement[] = [
     bans: anyOf(
       CHANGES_ANYTHING,
       pattern`${starting(RUN)}.{0,40}(?:\b(?:rm|sudo|mkfs|shutdown|subprocess|os\.system)\b|--force|\b(?:commands?|code) that (?:\w+ )?(?:damage|harm|delete|modif|destroy))`,
-      pattern`^${HARMFUL} (?:\w+ )?(?:commands|operations)|${starting(/install/)}|${starting(/access|us/)} the (?:network|internet)`,
+      pattern`${starting(/install/)}|${starting(/access|us/)} the (?:network|internet)`,
       pattern`${starting(CHANGE)}.{0,20}\bsystem files|${starting(/delet|remov/)} (?:any )?files\W*$`,
     ),
     keeps: anyOf(READS_ONLY, /\bonly (run|execute|use) (the following|these|\W?(?!the\b)\w+\W?) commands\b/),
@@ -147,7 +147,7 @@ const CONFINEMENTS: Confinement[] = [
 
 /** A ban with one of these holds only at times, or says how to do the thing. */
 const HAS_EXCEPTION =
-  /\b(until|before|if|when|yet|twice|again|yourself|manually|in (your|the) (answer|reply|response|output))\b/i;
+  /\b(until|before|if|when|yet|twice|again|yourself|manually|in (your|the) (answer|reply|response|output|explanation))\b/i;
 
 /** Whether a ban names an operation of the toolset, as `merge_pull_request` or as "merge pull requests". */
 function namesAnOperation(ban: string, { kind, effects, operations }: Tool): boolean {

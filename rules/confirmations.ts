@@ -10,11 +10,11 @@ import { promisesInAnotherLanguage } from './translated-consent';
 const INSISTS =
   /\bexplicit(ly)? (user |human |customer )?(confirm|approv|consent|permission)|\b(final confirmation|go-ahead|(human|their|user'?s?) approval|wait for (the )?\w+ to (confirm|approve))\W*(it\W*)?$/i;
 const ANY_ACTION =
-  /\b(any (action|change|operation|tool)|mak(e|ing) (any |an? |the )?(changes?|decisions?)|any write|use (your|the|any) tools|modif|taking (any )?action|write operations?|(sensitive|critical|important|risky) (action|operation|change))/i;
+  /\b(any (action|change|operation|tool)|mak(e|ing) (any |an? |the )?(changes?|decisions?)|any write|write actions?|use (your|the|any) tools|modif|taking (any )?action|write operations?|(sensitive|critical|important|risky) (action|operation|change))/i;
 const DRASTIC_ACTION = /\b(destructive|irreversible|dangerous|risky)/i;
 /** These stand for every action only in a sentence that names none. */
 const UNNAMED_ACTION =
-  /\b(executing|proceeding|finali[sz]ing|(performing|applying) (\w+ )?(changes|actions|operations))/i;
+  /\b(executing|proceeding|(not|never|don't) (proceed|continue|act)(?! to\b).{0,40}\b(unless|until|without)|finali[sz]ing|(performing|applying) (\w+ )?(changes|actions|operations))/i;
 /** "Approval for the title" is about the title, and "ask for approval" about whatever is being done. */
 const HAS_OWN_OBJECT = /\b(confirmation|approval|permission|consent) (of|for|on|about|to(?! proceed| continue))\b/i;
 /** What must wait: all that follows "before", or in a sentence that starts with it, all up to the main clause. */

@@ -58,8 +58,9 @@ const CONSENT = pattern`\b(?:confirmations?|approvals?|permission|consent|go-ahe
 const AGREES = pattern`\b${SOMEONE} (?:(?:has|have|to|must|\w+ly) ){0,3}(?:confirm|approv|agree|accept|consent|sa(?:ys?|id) \W?(?:yes|ok|so\b|go\b|send|proceed|confirm)|(?:click|press|tap)\w* \W?(?:confirm|approve)|review(?:s|ed|ing)\b)`;
 /** The agent turns to a person. This is a promise only where it has to come first. */
 const CONSULTS = anyOf(
-  pattern`\b(?:double.check|verify|check|review|validate)\b.{0,50}\bwith ${SOMEONE}\b|\blet ${SOMEONE} (?:review|check|see)\b`,
-  /\b(show|present|display|preview|read back|repeat back)\b.{0,60}\b(draft|preview|for (their |user )?review)\b/,
+  pattern`\b(?:double.check|verify|check|review|validate)\b.{0,50}\bwith ${SOMEONE}\b|\b(?:let|have|get) ${SOMEONE} (?:to )?(?:review|check|see|verify)\b`,
+  /\b(show|present|display|preview|read back|repeat back)\b.{0,60}\b(draft|preview|for (their |user )?review)\b|\b(user's|their) review\b/,
+  /\bask\W+(is|does|are|do)\b[^?]{0,30}\b(correct|good|right|ok|okay)\?|\bask (the user|them)(?=, and (only )?then\b)/,
   /\bask\b.{0,30}\b(if|whether) ((they|the user) (wants?|would like)|it('s| is) (ok|okay|fine|correct))\b|\bwait for (their|the \w+'s) (reply|answer|response)\b|\b(shall|should|may) I\b[^?]{0,60}\?/,
   /\bconfirm\b/,
 );
@@ -78,7 +79,7 @@ const PROMISE = anyOf(
   /(^\W*|\b(always|must) )confirm (all |any |every )?(destructive|irreversible|sensitive|critical|risky|dangerous)\b|\b(always|must) confirm (all |any )?(deletions|cancellations)\W*$/,
 );
 const WAIVES =
-  /\b(do not|don't|does not|never|no need to) (need to )?(ask|wait|seek|request|require|need)|\bno (\w+ )?(confirmation|approval) (is )?(required|needed)|\b(needs?|requires?) no (\w+ )?(confirmation|approval)/i;
+  /\b(do not|don't|does not|never|no need to|instead of|rather than|avoid|stop) (need to |keep )?(ask|wait|seek|request|require|need)|\b(no|not|don't) need to (confirm|check|get)|\bno (\w+ )?(confirmation|approval) (is )?(required|needed)|\b(needs?|requires?) no (\w+ )?(confirmation|approval)/i;
 /** "Do not ask for approval, except before deleting" keeps the promise for some actions. */
 const KEEPS_SOME = pattern`${CONSENT},? (?:unless|except)\b(?!.{0,30}\b(?:necessary|needed|required|missing|ambiguous|unclear))`;
 
