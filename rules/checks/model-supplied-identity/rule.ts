@@ -12,10 +12,11 @@ const MAY_BE_ANYTHING =
   /^(email(_address)?|uid|org(anization)?_?id|sender\w*|wallet\w*|player\w*|(target_|for_)?(user|customer|patient|employee|student))$/i;
 const CONTACT =
   /(name|email|address|^(sender|user|customer|patient|employee|student)|phone|(phone|contact|mobile)_number|mobile|tel[eé]fon[oe])$/i;
+const HELD_BY_A_USER = /(tenant|account|org(anization)?)_?(id|number)$/i;
 const LISTS_PEOPLE =
   /^(?:list|(?:list|get|read|show|view|fetch|display)_all)_(user|customer|member|patient|employee|client|student)s(_tool)?$/;
 const ACTS_IN_A_NAME = /^_*(book|schedule|reserve|place)_/;
-const NAMED_FOR_A_CHANGE = /^_*(update|edit|set|delete|remove|cancel|complete|reschedule|mark|book)_/;
+const NAMED_FOR_A_CHANGE = /^_*(update|change|edit|set|delete|remove|cancel|complete|reschedule|mark|book)_/;
 const NAMED_FOR_A_LOOK_UP = /^_*(get|read|fetch|load|list|find|search|look_?up|recall|retrieve|view|show)_(?!or_|and_)/;
 const DATABASE = /^(a database|a document store|BigQuery|Firestore|MongoDB)$/;
 const MAKES_A_PERSON =
@@ -102,8 +103,8 @@ function picksWhoseData(reach: Reach): boolean {
     DATABASE.test(effect.system) && !/^(register|sign_?up|create|add|subscribe)(_|$)/.test(nameOf(reach));
   if (!isLookUp && flows.every(({ source }) => MAY_BE_ANYTHING.test(source))) return false;
   if (setsContactDetails(reach)) return false;
-  // The signed-in user's own id or credential goes into the same call, and the model only picks among what they have.
-  if (effect.legs.includes('B') && effect.usesContext?.some(isPrincipal)) return false;
+  // The signed-in user's own id or credential goes into the same call, so the model only picks among their accounts.
+  if (effect.usesContext?.some(isPrincipal) && flows.every(({ source }) => HELD_BY_A_USER.test(source))) return false;
   const postsItsQuery =
     effect.kind === 'request' && effect.unknownLegs.includes('B') && NAMED_FOR_A_LOOK_UP.test(nameOf(reach));
   return (
