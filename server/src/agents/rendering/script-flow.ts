@@ -1,0 +1,191 @@
+// Whether an expression in a page's script may hold the agent's reply with its markup intact. It works back from the expression.
+import type { Range } from '../../syntax/ast';
+import { contains } from '../../syntax/walk';
+import { assignedTo, leavesAgentOut, type Origin, passedTo, resultsOf, storedAs, testsAround } from './script-origins';
+import { placeOfParameter, type ScriptFunction, type ScriptOutline } from './script-outline';
+
+/** Nothing of the server's, a value whose origin is out of sight, any answer of the server's, or what the agent said. */
+const [NOTHING, UNSEEN, ANSWER, REPLY] = [0, 1, 2, 3];
+/** The arguments of the calls that are being followed. */
+type Bindings = ReadonlyMap<ScriptFunction, (place: number) => number>;
+
+const IS_CHAT = /\b(chat|assistant|agent|bot)|(ai|bot|append|add)_?Message/i;
+const TALKS_TO_SERVER =
+  /\bfetch\(|\b(WebSocket|EventSource|responseText|axios)\b|\$\.(ajax|post)\(|\bsocket\.on\(|\bawait [\w.]{0,40}(api|client|service|post|send|stream)[\w.]{0,40}\(/i;
+const REQUESTS = /^(fetch|axios(\.\w+)?|\$\.(ajax|post|get\w*))$/;
+const ASKS_AGENT = /\/(chat|ask|query|agent|run|run_sse|invoke|stream)\/?["'`?]/;
+const TAKES_EVENTS = /(\bonmessage\s*=|\baddEventListener\(\s*["']message["']\s*,)\s*(async\s*)?(function\s*)?$/;
+const REPLY_FIELD = /^((agent|ai|bot|final)_?)?(response|reply|answer|output)$/i;
+/** These are the reply, or on the way to it, only in what the agent's own address answers. */
+const TEXT_FIELD =
+  /^(text|content|parts|messages?|result|summary|report|analysis|markdown|delta|token|chunk|data|body|value)$/;
+const NAMES_ANSWER = /^(data|result|res|resp|response|json|payload|body|parsed)$/;
+const NAMES_REPLY =
+  /^((bot|agent|ai|assistant)_?(reply|response|answer|text|messageText)|(full|accumulated|streamed)(Text|Response|Reply|Answer))$/i;
+const TURN_TEXT = /(^|\.)(message|msg|m)\.(text|content)$/;
+const ABOUT_THE_REQUEST = /^(error|detail|status\w*|length|id|timestamp|filename)$/;
+const OWN_TO_ELEMENT = /^(innerHTML|outerHTML|textContent|innerText|value)$/;
+const KEEPS_RECEIVER =
+  /^(replace(All)?|trim\w*|split|join|slice|substring|substr|toString|concat|filter|find|pop|at|json|text|getReader|read|catch|finally)$/;
+const KEEPS_ARGUMENT = /^(String|JSON\.(parse|stringify)|\$\.parseHTML|ref|useState|[\w.]*decode)$/i;
+const ESCAPES = /(?<!un)escape|^esc\w{0,4}$|saniti[sz]e/i;
+const REPLACES_BRACKET = /^\(\s*(["']<["']|\/(<|\[[^\]]*<[^\]]*\]|<\[\^>\]\S{1,3}>\??)\/)|["'`]&lt;?["'`]/;
+/** These let HTML through. In a chat's page, the Markdown that is not the user's own is the agent's. */
+const CONVERTS_MARKDOWN = /^\s*((window\.)?marked(\.parse(Inline)?|\.marked)?|snarkdown|[\w.]+\.makeHtml)\b(?![.(])/;
+const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
+const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
+const HEAD = /^\s*(await\s+)?(?:new\s+|\.\.\.)?(?:this\.)?([\w$]+|(?=[([]))/;
+const LINK = /^\s*!?(?:\??\.\s*([\w$]+)|(?:\?\.)?(?=[([]))/;
+const MAX_STEPS = 1500;
+const MAX_CHAIN = 600;
+const MAX_DEPTH = 40;
+
+export class ScriptFlow {
+  private readonly isChat: boolean;
+  private readonly talks: boolean;
+  private readonly following = new Set<string>();
+  private steps = 0;
+  private sink: Range = { start: 0, end: 0 };
+
+  constructor(private readonly script: ScriptOutline) {
+    this.isChat = IS_CHAT.test(script.text);
+    this.talks = TALKS_TO_SERVER.test(script.text);
+  }
+
+  holdsReply(expression: Range): boolean {
+    [this.sink, this.steps] = [expression, 0];
+    return this.valueOf(expression, new Map()) === REPLY && !this.script.isSpent;
+  }
+
+  private mostOf(origins: Origin[], bound: Bindings): number {
+    let most = NOTHING;
+    for (const origin of origins) {
+      if (this.script.isSpent || this.steps > MAX_STEPS) break;
+      const whole = this.valueOf(origin, bound);
+      const value = origin.field ? this.fieldOf(whole, origin.field, this.script.at(origin).trim()) : whole;
+      if (value === REPLY || (value === ANSWER && origin.isAgentsTurn)) return REPLY;
+      most = Math.max(most, value);
+    }
+    return most;
+  }
+
+  private valueOf(range: Range, bound: Bindings): number {
+    const key = `${range.start} ${range.end}`;
+    if (this.following.has(key) || this.following.size > MAX_DEPTH || ++this.steps > MAX_STEPS) return NOTHING;
+    this.following.add(key);
+    const parts = this.partsOf(range);
+    const value = parts ? this.mostOf(parts, bound) : this.chainAt(range, bound);
+    this.following.delete(key);
+    return value;
+  }
+
+  /** The operands whose text is in the value of a choice or a sum. */
+  private partsOf(range: Range): Range[] | undefined {
+    const { script } = this;
+    const [test, afterTest] = script.split(range, /\?(?![.?])(?<!\?\?)/y);
+    if (test && afterTest) {
+      const [then = afterTest] = script.split({ start: afterTest.start, end: range.end }, /:/y);
+      const written = script.text.slice(test.start, test.end);
+      const branches = [then, { start: then.end + 1, end: range.end }];
+      return branches.filter((_, index) => !leavesAgentOut(written, index === 0));
+    }
+    const terms = script.split(range, /\+|\|\||\?\?/y);
+    const guarded = script.split(range, /&&/y);
+    return terms.length > 1 ? terms : guarded.length > 1 ? guarded.slice(-1) : undefined;
+  }
+
+  private chainAt(range: Range, bound: Bindings): number {
+    const { script } = this;
+    const [head, awaits, name] = HEAD.exec(script.at(range)) ?? [];
+    if (head === undefined) return NOTHING;
+    let [index, path] = [range.start + head.length, name ?? ''];
+    // The value so far is worked out only if the rest of the chain passes it on.
+    let value = (): number => this.variableAt(path.split('.')[0] ?? '', range, bound);
+    for (let link = LINK.exec(script.after(index)); link && index < range.end; link = LINK.exec(script.after(index))) {
+      if (path.length > MAX_CHAIN) return NOTHING;
+      const [before, callee, field, open] = [value, path, link[1], index + link[0].length];
+      const isCall = script.code[open] === '(';
+      if (field) {
+        [index, path] = [open, `${path}.${field}`];
+        if (!isCall) value = () => this.fieldOf(before(), field, callee);
+        continue;
+      }
+      [index, path] = [script.partnerOf(open) + 1, `${path}()`];
+      if (callee === '') value = () => this.mostOf(script.itemsAt(open), bound);
+      else if (isCall) value = () => this.callAt(callee, open, before, bound) ?? (awaits ? UNSEEN : NOTHING);
+      else path = callee;
+    }
+    return /^\s*(as\s.*)?$/.test(script.at({ start: index, end: range.end })) ? value() : NOTHING;
+  }
+
+  private fieldOf(object: number, field: string, path: string): number {
+    if (ABOUT_THE_REQUEST.test(field) || /^(err|error)$/.test(path)) return NOTHING;
+    if (object === REPLY) return REPLY_FIELD.test(field) || TEXT_FIELD.test(field) ? REPLY : NOTHING;
+    const isAnswer =
+      object === ANSWER || (object === UNSEEN && this.talks && NAMES_ANSWER.test(path.split('.').at(-1) ?? ''));
+    if (isAnswer && REPLY_FIELD.test(field)) return REPLY;
+    if ((this.isChat || field === 'content') && object !== NOTHING && TURN_TEXT.test(`${path}.${field}`)) return REPLY;
+    if (object === ANSWER || OWN_TO_ELEMENT.test(field) || /^[A-Z_]+\b/.test(path)) return object;
+    return Math.max(object, this.mostOf(storedAs(this.script, field), new Map()));
+  }
+
+  /** Undefined for a function that is neither the script's own nor known. */
+  private callAt(callee: string, open: number, receiver: () => number, bound: Bindings): number | undefined {
+    const { script } = this;
+    const [given, method] = [script.itemsAt(open), /[\w$]*$/.exec(callee)?.[0] ?? ''];
+    const written = script.text.slice(open, script.partnerOf(open));
+    if (ESCAPES.test(method) || (method.startsWith('replace') && REPLACES_BRACKET.test(written))) return NOTHING;
+    if (REQUESTS.test(callee)) return ASKS_AGENT.test(written) ? REPLY : ANSWER;
+    if (KEEPS_ARGUMENT.test(callee)) return this.mostOf(given.slice(0, 1), bound);
+    if (callee !== method && KEEPS_RECEIVER.test(method)) return receiver();
+    const callback =
+      /^(map|flatMap|then)$/.test(method) &&
+      script.functions.find(({ start }) => start > open && start < (given[0]?.end ?? 0));
+    if (callback) return this.mostOf(resultsOf(script, callback), bound);
+    const own = callee === method && script.functions.find(({ name }) => name === callee);
+    if (own) {
+      const argumentAt = (place: number): number => this.mostOf(given.slice(place, place + 1), bound);
+      return this.mostOf(resultsOf(script, own), new Map([...bound, [own, argumentAt]]));
+    }
+    const aliases =
+      callee === method ? assignedTo(script, callee, { start: open, end: open }).map((each) => script.at(each)) : [];
+    if (![callee, ...aliases].some((each) => CONVERTS_MARKDOWN.test(each))) return undefined;
+    if (HIDES_HTML.test(script.text)) return NOTHING;
+    const converted = this.mostOf(given.slice(0, 1), bound);
+    const around = script.text.slice(Math.max(0, this.sink.start - 300), this.sink.end);
+    return this.isChat && converted !== NOTHING && !OTHER_MARKDOWN.test(around) ? REPLY : converted;
+  }
+
+  private variableAt(name: string, use: Range, bound: Bindings): number {
+    const { script } = this;
+    const owner = script.ownerOf(name, use);
+    const assigned = assignedTo(script, name, use);
+    const earlier = assigned.filter(({ end }) => end <= use.start);
+    // `text = clean(text)` stands for all that the variable held before.
+    const rewrite = earlier.findLastIndex(
+      (each) => /[^+]=\s*$/.test(script.before(each.start)) && script.placesOf(name).some((at) => contains(each, at)),
+    );
+    if (rewrite >= 0) return this.mostOf(earlier.slice(rewrite), bound);
+    const value = this.mostOf(assigned, bound);
+    const place = owner ? placeOfParameter(owner, name) : -1;
+    if (value === REPLY) return value;
+    if (owner && place >= 0) return Math.max(value, bound.get(owner)?.(place) ?? this.parameterOf(owner, name));
+    const isUnseen = assigned.length === 0 || value === UNSEEN;
+    return isUnseen ? (this.talks && NAMES_REPLY.test(name) ? REPLY : UNSEEN) : value;
+  }
+
+  private parameterOf(owner: ScriptFunction, name: string): number {
+    const { script } = this;
+    if (TAKES_EVENTS.test(script.text.slice(Math.max(0, owner.start - 80), owner.start)))
+      return this.isChat && /\b(WebSocket|EventSource)\b/.test(script.text) ? REPLY : ANSWER;
+    const switches = testsAround(script, this.sink.start)
+      .filter(({ isTrue }) => isTrue)
+      .map(({ test }) => owner.parameters.findIndex((each) => each.replace(/\s*=\s*false$/, '') === test.trim()))
+      .filter((place) => place >= 0);
+    const passed = passedTo(script, owner, name, switches);
+    const isCalledHere =
+      passed.length > 0 ||
+      script.placesOf(owner.name).some(({ end }) => script.code[end] === '(' && end !== owner.start);
+    return isCalledHere ? this.mostOf(passed, new Map()) : UNSEEN;
+  }
+}
