@@ -14,15 +14,17 @@ import { mcp } from './frameworks/mcp';
 import { openaiAgents } from './frameworks/openai';
 import { makesNoSpans } from './frameworks/openai/tracing';
 import { plainClientHazards } from './mcp-connections';
+import { openAsSpace } from './web/hosting';
 import { idsFixedByPages } from './web/page-ids';
 import { openProxies } from './web/proxies';
+import { authenticatesCallers } from './web/authentication';
 import { idsLeftAtDefault } from './web/default-ids';
 import { tracingSetByDeployment } from './web/deployed-tracing';
 import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
 import { isScreenedSave } from './screened-saves';
 import { listedServers } from './server-lists';
-import { sharedHistoriesIn } from './web/shared-history';
+import { sharedHistories } from './web/shared-history';
 import { uncheckedContextsIn } from './tls-contexts';
 import { tracingServices } from './trace-services';
 import { Recall, type ToolMemory } from './tool-memory';
@@ -115,13 +117,18 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
   const anywhere = [
     ...secretsIn(texts),
     ...broadScopes(apps, texts),
-    ...texts.flatMap(sharedHistoriesIn),
+    ...sharedHistories(runtime, texts),
     ...texts.flatMap(uncheckedContextsIn),
     ...tracingServices(runtime.startUp.hazards, texts, makesNoSpans(project)),
   ];
   const inFrontEnds = ADAPTERS.flatMap(({ frontEnds }) => frontEnds?.hazards(runtime) ?? []);
+  const served = unanswered([...runtime.startUp.hazards, ...traceFlagsIn(texts)], texts);
+  const spaces = served.some(({ kind }) => kind === 'open-bind')
+    ? []
+    : openAsSpace(texts, (path) => (resolver.isInside(path) ? sources.read(path) : undefined));
   const shared = [
-    ...unanswered([...runtime.startUp.hazards, ...traceFlagsIn(texts)], texts),
+    ...served,
+    ...(spaces.length > 0 && !authenticatesCallers(texts) ? spaces : []),
     ...inFrontEnds,
     ...anywhere,
   ];
@@ -143,7 +150,7 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
   for (const app of apps) {
     const sharesIds = app.hazards.some(({ kind, confidence }) => kind === 'constant-user' && confidence !== 'medium');
     const inFront = app.server ? [] : [...proxies, ...(sharesIds ? [] : pageIds)];
-    app.hazards = [...withRenderedReplies(app.hazards, pages), ...inFront];
+    app.hazards = [...withRenderedReplies(runtime, app.hazards, pages), ...inFront];
     if (!app.server && !app.hazards.some(({ kind }) => kind === 'trace-export')) app.hazards.push(...deployedTracing);
   }
   const servesAgents = apps.length === 0 && ADAPTERS.some((adapter) => adapter.servesAgents(runtime));

@@ -12,7 +12,10 @@ import {
   type Value,
 } from '../python/values';
 
-const MAKES_HTML = /^(email|sendgrid|resend|jinja2)\./;
+const MAKES_HTML =
+  /^(email|sendgrid|resend|jinja2|flask_mail|django\.core\.mail|postmarker|sib_api_v3_sdk)\.|^(requests|httpx|aiohttp)\..*\bpost$/;
+/** What mail libraries and mail services call an HTML body. */
+const HTML_BODY = /^html_?(content|body|message|part)?$/i;
 
 export function htmlDocuments(callee: External, args: Arguments, at: Site): Hazard[] {
   if (!MAKES_HTML.test(callee.path)) return [];
@@ -31,10 +34,13 @@ function htmlBody(name: string, args: Arguments): (Value | undefined)[] {
   if (/^(MIMEText|add_alternative|set_content)$/.test(name))
     return isHtml(at(1, '_subtype', 'subtype')) ? [at(0, '_text')] : [];
   if (name === 'Content') return isHtml(at(0, 'mime_type')) ? [at(1, 'content')] : [];
-  if (name === 'Mail') return [at(undefined, 'html_content')];
-  return name === 'send'
-    ? optionsOf(at(0, 'params')).map((mail) => (mail.kind === 'dict' ? mail.entries.get('html')?.value : undefined))
-    : [];
+  const fields = [at(0, 'params'), at(undefined, 'json', 'data')].flatMap(optionsOf);
+  return [args.keywords, ...fields.flatMap((each) => (each.kind === 'dict' ? [each.entries] : []))].flatMap((mail) => {
+    const entries = [...mail].map(([key, { value }]) => ({ key: String(key), value }));
+    // Any service may be posted some HTML, but only a mail has a subject too.
+    const isMail = name !== 'post' || entries.some(({ key }) => /^subject$/i.test(key));
+    return isMail ? entries.filter(({ key }) => HTML_BODY.test(key)).map(({ value }) => value) : [];
+  });
 }
 
 /** Jinja escapes nothing unless its environment is told to. */

@@ -6,6 +6,8 @@ export interface FrameworkCall {
   args: Arguments;
   site: Site;
   trace: Note[];
+  /** The call that the trace starts inside, as on a page's top level. */
+  entry?: Site;
   /** It is made while serving a web request. */
   inHandler: boolean;
 }

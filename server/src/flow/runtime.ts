@@ -226,13 +226,15 @@ export class Runtime implements Host {
 
   recordFrameworkCall(call: Pick<FrameworkCall, 'callee' | 'args' | 'site'>): void {
     let inHandler = false;
+    let entry: Site | undefined;
     for (let frame: Frame | undefined = this.machine.frame; frame; frame = frame.caller) {
+      if (frame.running) entry = frame.callSite ?? entry;
       inHandler ||=
         frame.running?.definition.decorators.some(
           (each) => each.kind === 'call' && ROUTE.test(lastName(each.callee) ?? ''),
         ) ?? false;
     }
-    const recorded = { ...call, trace: traceOf(this.machine), inHandler };
+    const recorded = { ...call, trace: traceOf(this.machine), entry, inHandler };
     this.observation.frameworkCalls.push(recorded);
     if (this.isStartingUp) this.aftermath.follow(recorded);
   }

@@ -5,16 +5,20 @@ import { markupKeptBy, TEXT_FIELD } from './reply-text';
 
 const HISTORY = /history|messages|conversation|^chat(_log)?$/i;
 const AGENTS_ROLE = /^(assistant|ai|bot|agent|model)$/i;
-const NOT_TEXT = /role|sender|time|speaker|author|type|^(i|idx|index|_|user\w*|question|query)$/;
+/** In a turn with no role written out, these names show that the agent's text is or may be part of it. */
+const NAMES_REPLY = /^(AIMessage|role|final_output|((ai|bot|agent)_)?(response|reply|answer))$/;
+const NOT_TEXT = /role|sender|time|speaker|author|type|^(i|idx|index|_|user\w*|q|question|query)$/;
 const MAX_CALL_DEPTH = 2;
 
 /** A variable holds a stored turn, or text from one. */
 type Held = Map<string, 'turn' | 'text'>;
 
-export function historyAsMarkup(body: Stmt[]): Range[] {
+/** `keptReplies` are the keys of the session's state that were seen to be given a reply. */
+export function historyAsMarkup(body: Stmt[], keptReplies: string[]): Range[] {
   const nodes = descendants(body);
   const histories = new Set(nodes.flatMap(historyAppendedTo));
-  if (histories.size === 0) return [];
+  if (histories.size + keptReplies.length === 0) return [];
+  const kept = (): Held => new Map(keptReplies.map((key) => [`session_state.${key}`, 'text']));
   const functions = nodes.filter((node): node is FunctionDef => node.kind === 'function');
   const widgets = nodes.flatMap((node) =>
     node.kind === 'assign' && node.value?.kind === 'call' && lastName(node.value.callee) === 'HTML'
@@ -35,7 +39,7 @@ export function historyAsMarkup(body: Stmt[]): Range[] {
     if (passed.size > 0) for (const statement of called.body) visit(statement, passed, depth + 1);
   };
   const visit = (node: SyntaxNode, held: Held, depth: number): void => {
-    if (node.kind === 'function') held = new Map();
+    if (node.kind === 'function') held = kept();
     if (node.kind === 'for' && histories.has(collectionIn(node.iterable) ?? '')) bindTurn(node.target, held);
     if (node.kind === 'call' && rendersHtml(node) && kindOf(node.args[0]?.value, held) === 'text') found.add(node);
     else if (node.kind === 'call' && held.size > 0) follow(node, held, depth);
@@ -51,7 +55,7 @@ export function historyAsMarkup(body: Stmt[]): Range[] {
     const children = node.kind === 'if' && isUsersTurn(node.test) ? node.otherwise : childNodes(node);
     for (const child of children) if (isWorthVisiting(child)) visit(child, held, depth);
   };
-  const held: Held = new Map();
+  const held = kept();
   for (const statement of body) visit(statement, held, 0);
   return [...found].map(({ start, end }) => ({ start, end }));
 }
@@ -65,11 +69,21 @@ function isWorthVisiting({ kind }: SyntaxNode): boolean {
 function historyAppendedTo(node: SyntaxNode): string[] {
   if (node.kind !== 'call' || node.callee.kind !== 'attribute' || node.callee.name !== 'append') return [];
   const [name, parts] = [collectionIn(node.callee.object), descendants(node.args.map(({ value }) => value))];
+  const words = parts.flatMap((part) => (part.kind === 'literal' ? [String(part.value)] : []));
+  const isAgents =
+    words.some((word) => AGENTS_ROLE.test(word)) ||
+    (!words.includes('user') && parts.some((part) => NAMES_REPLY.test(lastName(part) ?? '')));
   const isReply =
-    parts.some((part) => part.kind === 'literal' && AGENTS_ROLE.test(String(part.value))) &&
+    isAgents &&
     parts.some(({ kind }) => kind === 'name') &&
     !parts.some((part) => /escape|clean|saniti/.test(lastName(part) ?? ''));
-  return name && HISTORY.test(name) && isReply ? [name] : [];
+  return name && (HISTORY.test(name) || stateKeyOf(node.callee.object)) && isReply ? [name] : [];
+}
+
+function stateKeyOf(node: Expr): string | undefined {
+  if (node.kind !== 'attribute' && node.kind !== 'subscript') return undefined;
+  const key = node.kind === 'attribute' ? node.name : node.index.kind === 'literal' && String(node.index.value);
+  return key && lastName(node.object) === 'session_state' ? `session_state.${key}` : undefined;
 }
 
 function collectionIn(node: Expr | undefined): string | undefined {
@@ -92,7 +106,7 @@ function kindOf(node: Expr | undefined, held: Held): 'turn' | 'text' | undefined
   const keyOf = (key: Expr | undefined): unknown => key?.kind === 'literal' && key.value;
   const pending: Expr[] = node && held.size > 0 ? [node] : [];
   for (let part = pending.pop(); part; part = pending.pop()) {
-    if (part.kind === 'name' && held.get(part.id) === 'text') return 'text';
+    if (held.get(part.kind === 'name' ? part.id : (stateKeyOf(part) ?? '')) === 'text') return 'text';
     if (part.kind === 'attribute' && isField(part.object, part.name)) return 'text';
     if (part.kind === 'subscript' && isField(part.object, keyOf(part.index))) return 'text';
     if (part.kind === 'template' || part.kind === 'binary' || part.kind === 'boolean')

@@ -1,6 +1,9 @@
 // Where an app's pages show replies as HTML, beyond the calls that the interpreter sees.
 import type { Hazard } from '../../../../rules/facts';
 import { groupBy, oncePer } from '../../collections';
+import type { Runtime } from '../../flow/runtime';
+import { taintOf } from '../../python/taint';
+import { optionsOf, type Value } from '../../python/values';
 import type { Range } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { nodesAround } from '../../syntax/walk';
@@ -26,7 +29,6 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
   const { path, text } = source;
   const common = { kind: 'html-output', confidence: 'medium' } as const;
   const isPython = path.endsWith('.py');
-  const replayed = isPython && DRAWS_HTML.test(text) ? historyAsMarkup(source.module?.body ?? []) : [];
   const fetched =
     isPython && drawsServersReplies(source) && NAMES_OWN_SERVER.test(text)
       ? fetchedRepliesAsMarkup(source.module?.body ?? [])
@@ -42,12 +44,6 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
   }));
   const related = others.map((at) => ({ at, message: 'It is rendered as HTML here too' }));
   return [
-    ...replayed.map((range) => ({
-      ...common,
-      at: { path, ...range },
-      subject: 'history',
-      message: 'is kept in the chat history and rendered as HTML',
-    })),
     ...fetched.slice(0, 1).map((range) => ({
       ...common,
       at: { path, ...range },
@@ -63,6 +59,28 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
     ...(first ? [{ ...common, at: first, subject: 'page', message: 'is put into the page as HTML', related }] : []),
   ];
 });
+
+/** A page is run again after it has stored a reply, so it may draw that reply before the line that stores it. */
+function replayedIn(pages: Source[], { machine }: Runtime): Hazard[] {
+  const isRawReply = (value: Value): boolean =>
+    (value.kind === 'data' || value.kind === 'text') &&
+    taintOf(value).some(({ kind, tags }) => kind === 'output' && !tags?.includes('html'));
+  const keptReplies = [...machine.stored.entries].flatMap(([key, { value }]) =>
+    optionsOf(value).some(isRawReply) ? (/^session_state (.+)/.exec(String(key))?.slice(1) ?? []) : [],
+  );
+  const message = 'is kept between turns and rendered as HTML';
+  return pages
+    .filter(({ path, text }) => path.endsWith('.py') && DRAWS_HTML.test(text))
+    .flatMap(({ path, module }) =>
+      historyAsMarkup(module?.body ?? [], keptReplies).map((range): Hazard => ({
+        kind: 'html-output',
+        confidence: 'medium',
+        at: { path, ...range },
+        subject: 'history',
+        message,
+      })),
+    );
+}
 
 /** The code that fills a template may have cleaned the text first. */
 function markedSafe(pages: Source[]): Hazard[] {
@@ -98,7 +116,7 @@ function choiceAround({ module }: Source, at: Range): Range | undefined {
 }
 
 /** Adds what the pages show, and makes one hazard of the calls that redraw one placeholder as a reply streams in. */
-export function withRenderedReplies(hazards: Hazard[], pages: Source[]): Hazard[] {
+export function withRenderedReplies(runtime: Runtime, hazards: Hazard[], pages: Source[]): Hazard[] {
   const seen = hazards.filter((each) => each.kind === 'html-output' && !isPartOfMail(each, hazards));
   const causeOf = ({ at, subject }: Hazard): string => {
     const page = pages.find(({ path }) => path === at.path);
@@ -117,7 +135,7 @@ export function withRenderedReplies(hazards: Hazard[], pages: Source[]): Hazard[
   return [
     ...hazards.filter(({ kind }) => kind !== 'html-output'),
     ...merged,
-    ...[...new Set(pages)].flatMap(renderedIn).filter(isNew),
+    ...[...replayedIn([...new Set(pages)], runtime), ...[...new Set(pages)].flatMap(renderedIn)].filter(isNew),
     ...markedSafe(pages),
   ];
 }

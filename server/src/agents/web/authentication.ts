@@ -4,7 +4,7 @@ import type { Source } from '../../syntax/source';
 import { lastName } from '../../syntax/walk';
 
 export const AUTHENTICATES =
-  /HTTPBearer|HTTPBasic|APIKey(Header|Query|Cookie)|OAuth2PasswordBearer|Auth\w{0,60}Middleware|(Depends|Security)\(\s*\w*(auth|verify|current_user|token|api_key)|login_required|verify_(oauth2_|id_|firebase_)token|jwt\.decode|status(_code)?\s*=\s*(401|status\.HTTP_401|HTTPStatus\.UNAUTHORIZED)|(abort|HTTPException|HTTPError|send_response|send_error)\(\s*(401|HTTPStatus\.UNAUTHORIZED)|raise (web\.HTTP)?Unauthorized\b|\bauth_basic\(|\bdash_auth\.|["']status["']:\s*401|[})],\s*401\b|SlackRequestHandler|SignatureVerifier|\bRequestValidator\(|InvalidSignatureError|launch\([^)]{0,2000}\bauth=/i;
+  /HTTPBearer|HTTPBasic|APIKey(Header|Query|Cookie)|OAuth2PasswordBearer|Auth\w{0,60}Middleware|(Depends|Security)\(\s*\w*(auth|verify|current_user|token|api_key)|login_required|verify_(oauth2_|id_|firebase_)token|jwt\.decode|status(_code)?\s*=\s*(401|status\.HTTP_401|HTTPStatus\.UNAUTHORIZED)|(abort|HTTPException|HTTPError|send_response|send_error)\(\s*(401|HTTPStatus\.UNAUTHORIZED)|raise (web\.HTTP)?Unauthorized\b|\bauth_basic\(|\bdash_auth\.|\bst\.login\(|\bstauth\.Authenticate\(|@(cl|chainlit)\.(password_auth|header_auth|oauth)_callback|["']status["']:\s*401|[})],\s*401\b|SlackRequestHandler|SignatureVerifier|\bRequestValidator\(|InvalidSignatureError|launch\([^)]{0,2000}\bauth=/i;
 const ADDS_ROUTES = /\bget_fast_api_app\(/;
 const COVERS_ALL_ROUTES = /middleware|\.mount\(|router\.dependencies/i;
 /** Neither a folder of files nor these stock middlewares can turn a stranger away. */

@@ -1,7 +1,7 @@
 // The project's functions that a route leads to. Calls are matched by name.
 import { groupBy, oncePer } from '../../collections';
 import type { Source } from '../../syntax/source';
-import { descendants, lastName } from '../../syntax/walk';
+import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 import { type Definition, definitionsIn, isRouteDecorator } from './web-routes';
 
 /** Libraries have methods of these names too, so a call says nothing about the project's own. */
@@ -19,6 +19,15 @@ const aliasesIn = oncePer(
     ),
 );
 
+const namesIn = oncePer((node: SyntaxNode): string[] => {
+  const annotations = node.kind === 'function' ? node.parameters.flatMap(({ annotation }) => annotation ?? []) : [];
+  const names = descendants([node, ...annotations]).flatMap((each) => {
+    const name = lastName(each);
+    return name && !(each.kind === 'attribute' && COMMON_METHOD.test(name)) ? [name] : [];
+  });
+  return [...new Set(names)];
+});
+
 export class CallsByName {
   private readonly byName: Map<string, Definition[]>;
 
@@ -35,10 +44,10 @@ export class CallsByName {
     return own.length > 0 ? own : all;
   }
 
-  /** `start`, and the definitions that `follows` accepts within that many mentions of it. */
-  reach(start: Definition, steps: number, follows: (next: Definition) => boolean = () => true): Definition[] {
-    const found = new Set([start]);
-    for (let [step, latest] = [0, [start]]; step < steps; step++) {
+  /** `starts`, and the definitions that `follows` accepts within that many mentions of them. */
+  reach(starts: Definition[], steps: number, follows: (next: Definition) => boolean = () => true): Definition[] {
+    const found = new Set(starts);
+    for (let [step, latest] = [0, starts]; step < steps; step++) {
       latest = [...new Set(latest.flatMap((each) => this.mentionedBy(each)))].filter(
         (each) => !found.has(each) && follows(each),
       );
@@ -48,10 +57,6 @@ export class CallsByName {
   }
 
   private mentionedBy({ source, node }: Definition): Definition[] {
-    const annotations = node.kind === 'function' ? node.parameters.flatMap(({ annotation }) => annotation ?? []) : [];
-    return descendants([node, ...annotations]).flatMap((each) => {
-      const name = lastName(each);
-      return name && !(each.kind === 'attribute' && COMMON_METHOD.test(name)) ? this.named(name, source) : [];
-    });
+    return namesIn(node).flatMap((name) => this.named(name, source));
   }
 }

@@ -10,8 +10,11 @@ const PLAIN_ADDRESS = /^(\/[\w-]+)+\/?$/;
 const POSTS = /\b(requests|httpx|client|session)\.(post|stream)\(/;
 /** Each id, with the sign that the app keeps something under it. */
 const KEPT_BY = new Map([
-  ['thread_id', /\bcheckpointer ?=/],
-  ['session_id', /\bnew_message ?=|\bRunnableWithMessageHistory\(|(SQLite|SQLAlchemy|Redis)Session\(/],
+  ['thread_id', /\bcheckpointer ?=|(histor|memor)[\w.]*[([](\w+\.)?thread_id\b/],
+  [
+    'session_id',
+    /\bnew_message ?=|\bRunnableWithMessageHistory\(|(SQLite|SQLAlchemy|Redis)Session\(|(histor|memor)[\w.]*[([](\w+\.)?session_id\b/,
+  ],
   ['user_id', /\bnew_message ?=/],
 ]);
 
@@ -49,7 +52,7 @@ export function idsLeftAtDefault(pages: Source[], code: Source[]): Hazard[] {
   });
 }
 
-/** What a handler passes on under this name, in a run's config or as a keyword. */
+/** What a handler passes on under this name, in a run's config or as an argument. */
 function valuesGivenAs(id: string, { body }: FunctionDef): Expr[] {
   return descendants(body).flatMap((node) => {
     if (node.kind === 'dict')
@@ -58,7 +61,9 @@ function valuesGivenAs(id: string, { body }: FunctionDef): Expr[] {
         .flatMap(({ key, value }) => (textOf(key) === id ? [value] : []));
     if (node.kind !== 'call') return [];
     const isSession = id === 'session_id' && /\wSession$/.test(lastName(node.callee) ?? '');
-    return node.args.flatMap(({ name, value }, index) => (name === id || (isSession && index === 0) ? [value] : []));
+    return node.args.flatMap(({ name, value }, index) =>
+      name === id || lastName(value) === id || (isSession && index === 0) ? [value] : [],
+    );
   });
 }
 

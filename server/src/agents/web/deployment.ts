@@ -8,7 +8,8 @@ import { commandsOnly } from './launcher-scripts';
 const DEPLOYMENT_FILES = [
   /^([Dd]ocker[Ff]ile([._-][\w-]+)?|[\w-]+\.[Dd]ockerfile|Containerfile|(docker-)?compose[\w.-]*\.ya?ml)$/,
   /^(Procfile|(app|render)\.yaml|(railway|vercel|langgraph)\.json|(railway|fly|nixpacks)\.toml|\.replit)$/,
-  /^(start|run|serve|launch|deploy|(docker-)?entrypoint)[\w-]*\.(sh|ps1|bat|cmd)$|^([Mm]akefile|[Jj]ustfile|dev\.sh)$/,
+  /^([\w-]+[_-])?((re)?start|run|serve|launch|deploy|entrypoint|boot)[\w-]*\.(sh|ps1|bat|cmd)$/,
+  /^([Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|(dev|prod|app|api|backend)\.sh)$/,
   /^(ecosystem\.config\.c?js|supervisord\.conf|[\w-]+\.service)$/,
   /^((start|run|launch)[\w-]*|gunicorn[._]conf(ig)?)\.py$/,
 ];

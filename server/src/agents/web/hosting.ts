@@ -1,6 +1,7 @@
 // Settings that open a web app to the network where no command names an address.
 import { posix } from 'node:path';
 import type { Hazard } from '../../../../rules/facts';
+import { ancestorsOf } from '../../syntax/folders';
 import type { Source } from '../../syntax/source';
 
 const MAKES_WEB_APP = /^\w+(?:: ?\w+)? ?= ?(FastAPI|Flask|Starlette|Quart|get_fast_api_app|to_a2a)\(/m;
@@ -8,6 +9,8 @@ const NAMES_MODULE = /"(?:\.?\/)?([\w/-]{1,200}\.py)\b/g;
 const GUNICORN_BINDS = /^bind ?= ?([^\n#]{0,60}(\b0\.0\.0\.0|\[::\])|\[?f?["']:[\d{])[^\n#]{0,80}/m;
 const CLOUD_RUN = /^[^#\n]{0,40}\bgcloud (?:beta )?run deploy\b(?:[^\r\n\\]|\\\r?\n){0,1500}/m;
 const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
+const MAKES_PAGE = /^(import|from) (gradio|streamlit)\b/m;
+const MAX_FOLDERS_TO_README = 3;
 const PUBLIC_FLAG = '--allow-unauthenticated';
 const IS_PUBLIC = 'is deployed for anyone to call';
 /** A hosting service picks the address itself, so binding to loopback is no remedy. */
@@ -37,6 +40,23 @@ export function openByConfig(sources: Source[]): Hazard[] {
       ? hazard(deploy.index + deploy[0].indexOf(PUBLIC_FLAG), PUBLIC_FLAG, IS_PUBLIC, DEPLOY_PRIVATELY)
       : [];
   });
+}
+
+/** A Gradio or Streamlit page that a Hugging Face Space runs. The Space sets the address, and its README names the file. */
+export function openAsSpace(sources: Source[], read: (path: string) => Source | undefined): Hazard[] {
+  return sources
+    .filter(({ path, text }) => path.endsWith('.py') && MAKES_PAGE.test(text))
+    .flatMap(({ path, text }) =>
+      [...ancestorsOf(posix.dirname(path))].slice(0, MAX_FOLDERS_TO_README).flatMap((folder): Hazard[] => {
+        const header = /^---\r?\n[^]*?\n---/.exec(read(`${folder}/README.md`)?.text ?? '')?.[0] ?? '';
+        const file = /^app_file: *["']?([\w./-]+)/m.exec(header)?.[1] ?? 'app.py';
+        const start = /\.launch\(/.exec(text) ?? MAKES_PAGE.exec(text);
+        if (!start || !/^sdk: *["']?(gradio|streamlit)/m.test(header) || posix.join(folder, file) !== path) return [];
+        const at = { path, start: start.index, end: start.index + start[0].length };
+        const message = 'listens on every network interface as the Space that README.md sets up';
+        return [{ kind: 'open-bind', at, subject: 'host', message, advice: 'Keep the Space private' }];
+      }),
+    );
 }
 
 /** LangGraph's server takes its graphs, and any check of callers, from its manifest. */

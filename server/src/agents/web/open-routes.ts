@@ -30,12 +30,12 @@ export function openRouteIn(files: Source[]): Note | undefined {
   const checks = (start: Definition): boolean =>
     calls
       .reach(
-        start,
+        [start],
         MAX_CALLS_TO_CHECK,
         ({ node, text }) => node.kind !== 'assign' || !(MAKES_APP.test(text) || HOLDS_TOOLS.test(text)),
       )
       .some(({ text }) => AUTHENTICATES.test(text) || MAY_CHECK.test(text)) ||
-    calls.reach(start, 1, ({ node }) => node.kind === 'function').some(turnsCallersAway);
+    calls.reach([start], 1, ({ node }) => node.kind === 'function').some(turnsCallersAway);
 
   const added = files.flatMap((source) =>
     [...codeAt(source, { start: 0, end: Infinity }).matchAll(ADDS_MIDDLEWARE)]
@@ -50,7 +50,7 @@ export function openRouteIn(files: Source[]): Note | undefined {
 
   const runsAgent = (route: WebRoute): boolean =>
     calls
-      .reach(route, MAX_CALLS_TO_RUN, ({ node }) => node.kind === 'function')
+      .reach([route], MAX_CALLS_TO_RUN, ({ node }) => node.kind === 'function')
       .some(({ text }) => RUNS_AGENT.test(text));
   const open = files
     .flatMap(routesIn)

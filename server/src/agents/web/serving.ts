@@ -1,94 +1,141 @@
 // Whether the objects behind a run are shared by many callers.
+import { oncePer } from '../../collections';
 import type { FrameworkCall } from '../../flow/observation';
 import type { Runtime } from '../../flow/runtime';
 import { DATA, optionsOf, type Site, type Slot, type Value } from '../../python/values';
 import type { FunctionDef } from '../../syntax/ast';
-import type { Sources } from '../../syntax/source';
-import { descendants, type SyntaxNode } from '../../syntax/walk';
+import type { Source, Sources } from '../../syntax/source';
+import { contains, descendants, nodesAround, type SyntaxNode } from '../../syntax/walk';
+import { CallsByName } from './calls-by-name';
+import { isRunPerVisit, keptInstances, keptObjects } from './kept-objects';
+import { type Definition, definitionsIn, handlersIn } from './web-routes';
 
 /** These call their handlers by registration, which no decorator need show. */
-export const SERVES =
+const SERVES =
   /^(import|from) (gradio|chainlit|slack_bolt|telegram|telebot|aiogram|discord|linebot|a2a\.server|functions_framework|firebase_functions|django\.http|rest_framework)\b|\bwebsockets\.serve\(|\bbackground_tasks\.add_task\(/m;
 const GENERATES_ID = /\b(uuid[14]|token_(hex|urlsafe))\(/;
-const USES_STREAMLIT = /^(import|from) streamlit\b/m;
+/** Ways to keep an object between requests that leave it in no module's variable. */
+const CACHES = /@(\w+\.)?(a?lru_)?cache|\bapp\.(state\.\w+|config\[.+\]) ?=[^=]/;
+const MAY_HOLD_ID = /thread|session|user(_?id|_?name)?$|config|(chat|conversation)_id/i;
+const MAX_CALLS_FROM_HANDLER = 3;
+
+/** Handlers and Streamlit pages, and the functions that they name, whether they call them or hand them to a thread. */
+export const servedFunctions = oncePer(({ machine }: Runtime): Definition[] => {
+  const sources = [...machine.modules.values()].flatMap(({ source }) => source ?? []);
+  const startsIn = (source: Source): Definition[] =>
+    isRunPerVisit(source)
+      ? (source.module?.body ?? [])
+          .filter(({ kind }) => kind !== 'function' && kind !== 'class')
+          .map((node) => ({ source, name: '', node, text: '' }))
+      : handlersIn(source);
+  const starts = sources.flatMap(startsIn);
+  if (starts.length === 0) return [];
+  return new CallsByName(sources).reach(starts, MAX_CALLS_FROM_HANDLER, ({ node }) => node.kind === 'function');
+});
+
+function wayTo({ site, trace }: FrameworkCall): [Site, ...Site[]] {
+  const [first, ...rest] = trace.map(({ at }) => at);
+  return first ? [first, ...rest, site] : [site];
+}
+
+function handlerAround(sources: Sources, at: Site): Definition | undefined {
+  const source = sources.read(at.path);
+  return source && handlersIn(source).find(({ node }) => contains(node, at));
+}
 
 /** Streamlit gives each visitor objects of their own, unless they are cached or `outlivesVisit` holds for the page. */
-export function servesMany(
-  sources: Sources,
-  { inHandler, site, trace }: FrameworkCall,
-  outlivesVisit: (text: string, path: string) => boolean,
-): boolean {
+export function servesMany(runtime: Runtime, run: FrameworkCall, outlivesVisit: (page: Source) => boolean): boolean {
+  const serves = (at: Site): boolean => {
+    const source = runtime.sources.read(at.path);
+    if (source && isRunPerVisit(source)) return /\bcache_resource\b/.test(source.text) || outlivesVisit(source);
+    return SERVES.test(source?.text ?? '') || handlerAround(runtime.sources, at) !== undefined;
+  };
+  const page = run.entry && runtime.sources.read(run.entry.path);
+  const onPage = run.entry && isRunPerVisit(page) ? [run.entry] : [];
+  return run.inHandler || [...onPage, ...wayTo(run)].some(serves) || isHandedOn(runtime, run);
+}
+
+/** A handler names the function that a run starts from, in a way that could not be followed, and can pass it no id. */
+function isHandedOn(runtime: Runtime, run: FrameworkCall): boolean {
+  const [start] = wayTo(run);
+  const source = runtime.sources.read(start.path);
+  const [outer, inner] = nodesAround(source?.module?.body ?? [], start);
+  const isKept = outer?.kind === 'class' && keptInstances(runtime).some(({ of }) => of?.definition === outer);
+  const entry = isKept ? inner : outer;
   return (
-    inHandler ||
-    [site, ...trace.map(({ at }) => at)].some(({ path }) => {
-      const text = sources.read(path)?.text ?? '';
-      return (
-        SERVES.test(text) ||
-        (USES_STREAMLIT.test(text) && (/\bcache_resource\b/.test(text) || outlivesVisit(text, path)))
-      );
-    })
+    entry?.kind === 'function' &&
+    !isRunPerVisit(source) &&
+    !entry.parameters.some(({ name }) => MAY_HOLD_ID.test(name)) &&
+    servedFunctions(runtime).some(({ node }) => node === entry)
   );
 }
 
 /** A literal, a setting, or an id that was generated once at start-up. A field of a request's model is none of these. */
-export function isSameForEveryCaller({ exports, sources }: Runtime, { value, site }: Slot): boolean {
+export function isSameForEveryCaller(runtime: Runtime, { value, site }: Slot): boolean {
+  const { exports, sources } = runtime;
   const given = optionsOf(value).filter(
     (option) => !(option.kind === 'data' && /^[A-Z\d_]+$/.test(option.setting ?? '')),
   );
   if (given.length <= 1 && given.every(({ kind }) => kind === 'constant')) return true;
-  const isRunPerVisit = (path: string): boolean => USES_STREAMLIT.test(sources.read(path)?.text ?? '');
-  const source = sources.read(site.path);
-  const isInModulesAssignment =
-    isGenerated(source?.text ?? '', site) &&
-    source?.module?.body.some(({ kind, start, end }) => kind === 'assign' && start <= site.start && site.end <= end);
-  if (isInModulesAssignment) return !isRunPerVisit(site.path);
+  if (isGeneratedOnce(runtime, site)) return true;
   return (
     value !== DATA &&
     value.kind !== 'unknown' &&
-    [...exports].some(([path, variables]) => [...variables.values()].includes(value) && !isRunPerVisit(path))
+    [...exports].some(
+      ([path, variables]) => [...variables.values()].includes(value) && !isRunPerVisit(sources.read(path)),
+    )
   );
 }
 
-/** The code there makes an id, or names a variable of the module that holds one. */
-function isGenerated(text: string, { start, end }: Site): boolean {
-  const written = text.slice(start, end);
+/** The code there is, or names, an id that a module's top level or the constructor of a kept object generates. */
+function isGeneratedOnce(runtime: Runtime, site: Site): boolean {
+  const source = runtime.sources.read(site.path);
+  if (!source || isRunPerVisit(source)) return false;
+  const written = source.text.slice(site.start, site.end);
+  const [top] = nodesAround(source.module?.body ?? [], site);
+  const field = /\bself\.(\w+)$/.exec(written)?.[1];
+  if (field && top?.kind === 'class') {
+    const assigned = [...source.text.matchAll(new RegExp(String.raw`\.${field}(?:: ?\w+)? ?=(?!=)(.*)`, 'g'))];
+    return (
+      assigned.length > 0 &&
+      assigned.every(([, code = '']) => GENERATES_ID.test(code) && !/\b(or|if)\b/.test(code)) &&
+      keptInstances(runtime).some(({ of }) => of?.definition === top)
+    );
+  }
   const name = /(\w+)\)?$/.exec(written)?.[1];
-  return GENERATES_ID.test(name ? (new RegExp(`^${name} ?=.*`, 'm').exec(text)?.[0] ?? '') : written);
+  const made = name
+    ? definitionsIn(source).find((each) => each.name === name && each.node.kind === 'assign')?.text
+    : written;
+  return top?.kind === 'assign' && GENERATES_ID.test(made ?? '');
 }
 
-/** The modules that hold an object in a variable, or in a field of one, and so make it only once. */
-function modulesKeeping({ exports }: Runtime, kept: Value): string[] {
-  const holds = (value: Value): boolean =>
-    value === kept || (value.kind === 'instance' && [...value.fields.values()].some((slot) => slot.value === kept));
-  return [...exports].flatMap(([path, variables]) => ([...variables.values()].some(holds) ? [path] : []));
-}
-
-/** Whether one object serves every caller of a run. Streamlit runs a page anew for each visitor, but imports a module once. */
+/** Whether one object serves every caller of a run. */
 export function sharesObject(runtime: Runtime, run: FrameworkCall, kept: Value): boolean {
-  const modules = modulesKeeping(runtime, kept);
-  const isImported = modules.some((path) => !USES_STREAMLIT.test(runtime.sources.read(path)?.text ?? ''));
-  return isImported && servesMany(runtime.sources, run, () => true);
+  return keptObjects(runtime).has(kept) && servesMany(runtime, run, () => true);
 }
 
-/** Whether the function that leads to a run also makes this object, for itself alone. */
-export function isMadePerCall(sources: Sources, { site, trace }: FrameworkCall, made: Site): boolean {
-  const body = sources.read(made.path)?.module?.body ?? [];
-  const around = ({ path, start, end }: Site): SyntaxNode[] =>
-    path === made.path
-      ? descendants(body.filter((each) => each.start <= start && end <= each.end)).filter(
-          (node) => node.start <= start && end <= node.end,
-        )
-      : [];
-  const functionAt = (at: Site): FunctionDef | undefined =>
-    around(at)
-      .filter((node) => node.kind === 'function')
-      .sort((a, b) => b.start - a.start)[0];
+/** Whether a store in memory, made at that place and held by `holders`, lasts only for one request or one visitor. */
+export function isMadePerCall(runtime: Runtime, run: FrameworkCall, made: Site, holders: Value[]): boolean {
+  const { sources } = runtime;
+  const way = wayTo(run);
+  const around = (at: Site): SyntaxNode[] => nodesAround(sources.read(at.path)?.module?.body ?? [], at);
+  const functionAt = (at: Site): FunctionDef | undefined => around(at).findLast((node) => node.kind === 'function');
   const maker = functionAt(made);
-  if (!maker || ![site, ...trace.map(({ at }) => at)].some((at) => functionAt(at) === maker)) return false;
-  const isKept = (node: SyntaxNode): boolean =>
+  const isKept = holders.flatMap(optionsOf).some((each) => keptObjects(runtime).has(each));
+  if (!maker || isKept || descendants(maker.body).some(({ kind }) => kind === 'global' || kind === 'nonlocal'))
+    return false;
+  const isSetAside = (node: SyntaxNode): boolean =>
     node.kind === 'if' || (node.kind === 'assign' && node.targets.some(({ kind }) => kind !== 'name'));
+  if (
+    way.some((at) => functionAt(at) === maker) &&
+    !around(made).some((node) => node.start > maker.start && isSetAside(node))
+  )
+    return true;
+  // A handler at the top of a module has no closure and no object, so it can only have made what no module holds.
+  const handler = handlerAround(sources, way[0]);
   return (
-    !descendants(maker.body).some(({ kind }) => kind === 'global') &&
-    !around(made).some((node) => node.start > maker.start && isKept(node))
+    handler !== undefined &&
+    handler.node === around(way[0])[0] &&
+    ![...runtime.machine.modules.values()].some(({ source }) => CACHES.test(source?.text ?? ''))
   );
 }

@@ -27,8 +27,15 @@ const HAS_DECORATED_ROUTE = /^[ \t]*@[\w.]+\.(get|post|put|patch|route|api_route
 const HAS_ADDED_ROUTE =
   /\b(add_(get|post|put|(api_)?(websocket_)?route|url_rule)|web\.(get|post|put)|(WebSocket)?Route)\(/;
 const ADDS_ROUTE = /^((add_)?(get|post|put)|add_(api_)?(websocket_)?route|add_url_rule|(WebSocket)?Route)$/;
-const HAS_CHAT_HANDLER = /\.(on_message\b|submit\(|click\()|\b((Chat)?Interface|MessageHandler)\(/;
+const MAY_HAVE_HANDLER =
+  /^[ \t]*@.*\b(on|on_message|message_handler|api_view)\b|\.(submit|click)\(|\b((Chat)?Interface|MessageHandler)\(|\bdef (do_POST|post|lambda_handler)\(|\bdef \w+\((self, )?request\b/m;
+const MARKS_HANDLER = /^(on|on_message|message_handler|api_view)$/;
 const ADDS_CHAT_HANDLER = /^((Chat)?Interface|submit|click|MessageHandler)$/;
+/** A pool of threads has a `submit` too. */
+const IS_POOL = /(pool|executor|\bex)\w*\.submit$/i;
+/** A view's class or a hosting service calls these by their names. Any other view is given the request. */
+const IS_VIEW =
+  /^(async )?def (do_POST\(|lambda_handler\(|post\(self[^]*\b(request|parse_args)\b|\w+\((self, )?request\b[^]*\brequest\.(POST|body|get_json|json\(|method\b))/m;
 
 export function isRouteDecorator(node: SyntaxNode): node is Call {
   return node.kind === 'call' && node.callee.kind === 'attribute' && ROUTE.test(node.callee.name);
@@ -79,15 +86,18 @@ export function isPosted({ methods }: WebRoute): boolean {
 }
 
 /** The functions that a server or a chat library calls with what a visitor sent. */
-export const handlersIn = oncePer((source: Source): FunctionDef[] => {
-  const routed = routesIn(source).map(({ node }) => node);
-  if (!HAS_CHAT_HANDLER.test(source.text)) return [...new Set(routed)];
-  const adding = callsNamed(ADDS_CHAT_HANDLER, source);
-  const isHandler = (node: FunctionDef): boolean =>
-    routed.includes(node) ||
-    adding.some((call) => isGiven(call, node)) ||
-    node.decorators.some((each) => lastName(each.kind === 'call' ? each.callee : each) === 'on_message');
-  return definitionsIn(source).flatMap(({ node }) => (node.kind === 'function' && isHandler(node) ? [node] : []));
+export const handlersIn = oncePer((source: Source): Definition[] => {
+  const routed = routesIn(source).map(({ node }): SyntaxNode => node);
+  if (routed.length === 0 && !MAY_HAVE_HANDLER.test(source.text)) return [];
+  const adding = callsNamed(ADDS_CHAT_HANDLER, source).filter(({ callee }) => !IS_POOL.test(codeAt(source, callee)));
+  return definitionsIn(source).filter(
+    ({ node }) =>
+      node.kind === 'function' &&
+      (routed.includes(node) ||
+        adding.some((call) => isGiven(call, node)) ||
+        node.decorators.some((each) => MARKS_HANDLER.test(lastName(each.kind === 'call' ? each.callee : each) ?? '')) ||
+        IS_VIEW.test(codeAt(source, node))),
+  );
 });
 
 function callsNamed(name: RegExp, { path, module }: Source): Call[] {

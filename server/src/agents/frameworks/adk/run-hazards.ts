@@ -4,8 +4,18 @@ import type { FrameworkCall } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { taintOf } from '../../../python/taint';
-import { constant, type Instance, lastSegment, literalsOf, optionsOf, type Slot } from '../../../python/values';
+import {
+  constant,
+  type Instance,
+  lastSegment,
+  literalsOf,
+  optionsOf,
+  type Slot,
+  type Value,
+} from '../../../python/values';
+import type { Source } from '../../../syntax/source';
 import { fieldOf, instancesIn, siteKey, symbolOf } from '../../fields';
+import { keptObjects } from '../../web/kept-objects';
 import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../web/serving';
 import { makeContext } from './context';
 
@@ -23,20 +33,21 @@ function savesFixedFacts({ callee, args }: FrameworkCall): boolean {
   return lastSegment(callee.path) === 'add_memory' && taintOf(args.keywords.get('memories')?.value).length === 0;
 }
 
+function sessionStoresOf({ callee: { owner: runner } }: FrameworkCall): Value[] {
+  if (runner && symbolOf(runner)?.name === 'InMemoryRunner') return [runner];
+  return optionsOf(runner && fieldOf(runner, 'session_service')?.value);
+}
+
 /** Sessions that are kept in memory by a service made for this request meet no other caller's. */
-function hasSessionsOfItsOwn({ sources }: Runtime, run: FrameworkCall): boolean {
-  const runner = run.callee.owner;
-  const stores =
-    runner && symbolOf(runner)?.name === 'InMemoryRunner'
-      ? [runner]
-      : optionsOf(runner && fieldOf(runner, 'session_service')?.value);
+function hasSessionsOfItsOwn(runtime: Runtime, run: FrameworkCall): boolean {
+  const stores = sessionStoresOf(run);
   return (
     stores.length > 0 &&
     stores.every(
       (store) =>
         store.kind === 'instance' &&
         symbolOf(store)?.name.startsWith('InMemory') &&
-        isMadePerCall(sources, run, store.site),
+        isMadePerCall(runtime, run, store.site, [store]),
     )
   );
 }
@@ -45,14 +56,15 @@ function hasSessionsOfItsOwn({ sources }: Runtime, run: FrameworkCall): boolean 
 export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerUser: boolean): Hazard[] {
   const hazards = runs.flatMap((run): Hazard[] => {
     const { args } = run;
-    const isServed = servesMany(runtime.sources, run, (text) => OUTLIVES_A_VISIT.test(text));
+    const outlivesVisit = ({ text }: Source): boolean =>
+      OUTLIVES_A_VISIT.test(text) || sessionStoresOf(run).some((store) => keptObjects(runtime).has(store));
     const [given] = instancesIn(args.keywords.get('session')?.value);
     // `run_debug` has a fixed default for each id.
     const isDebug = lastSegment(run.callee.path) === 'run_debug' && !args.moreKeywords;
     const fallback = isDebug ? { value: constant('debug'), site: run.site } : undefined;
     const user = args.keywords.get('user_id') ?? given?.fields.get('user_id') ?? fallback;
     const session = args.keywords.get('session_id') ?? given?.fields.get('id') ?? fallback;
-    if (!isServed || !user || !isSameForEveryCaller(runtime, user)) return [];
+    if (!user || !isSameForEveryCaller(runtime, user) || !servesMany(runtime, run, outlivesVisit)) return [];
     if (!run.inHandler && hasCallerWithOwnId(runtime, run, runs)) return [];
     const isFresh = hasSessionsOfItsOwn(runtime, run);
     if (isFresh && !keepsPerUser) return [];

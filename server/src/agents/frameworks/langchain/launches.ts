@@ -15,6 +15,7 @@ import {
 } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn, isOn, siteKey } from '../../fields';
+import { keptObjects } from '../../web/kept-objects';
 import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../web/serving';
 import { entriesAt, isA, RUN_METHOD } from './objects';
 import type { AgentReading } from './reading';
@@ -23,7 +24,6 @@ const MANIFEST = 'langgraph.json';
 const HAS_PEOPLE =
   /^\s*(import|from)\s+(streamlit|chainlit|gradio|flask|fastapi|django|telegram|slack_bolt|discord|click|typer|rich|questionary)\b|\binput\(/m;
 const LASTING_SAVER = /(Sqlite|Postgres|Redis|MongoDB)Saver/;
-const NEW_MEMORY_SAVER = /MemorySaver\(\)$/;
 const KEEPS_TURNS = /\.Conversation\w*Memory$/;
 const KEYS_HISTORY = /\bRunnableWithMessageHistory\(/;
 const PER_VISITOR = /\bStreamlitChatMessageHistory\(/;
@@ -193,22 +193,14 @@ export function sharedThreads(runtime: Runtime, { instance: agent }: AgentReadin
 }
 
 /** Streamlit runs a page anew for each visitor, but imports a module once, and a database outlasts both. */
-function sharesCheckpoints(
-  { exports, sources }: Runtime,
-  agent: Instance,
-  run: FrameworkCall,
-  isInMemory: boolean,
-): boolean {
+function sharesCheckpoints(runtime: Runtime, agent: Instance, run: FrameworkCall, isInMemory: boolean): boolean {
   const saver = fieldOf(agent, 'checkpointer')?.value;
   const isStored =
     !isInMemory && optionsOf(saver).some((each) => each.kind === 'external' && LASTING_SAVER.test(each.path));
-  const given = fieldOf(agent, 'checkpointer')?.site;
-  const isInline = given && NEW_MEMORY_SAVER.test(sources.read(given.path)?.text.slice(given.start, given.end) ?? '');
-  if (isInline && isMadePerCall(sources, run, agent.site)) return false;
-  const isImported = (page: string): boolean =>
-    agent.site.path !== page &&
-    [...(exports.get(agent.site.path)?.values() ?? [])].some((value) => value === agent || value === saver);
-  return servesMany(sources, run, (_text, page) => isStored || isImported(page));
+  const holders = [agent, ...optionsOf(saver)];
+  const isVolatile = optionsOf(saver).every((each) => each.kind === 'external' && each.path.endsWith('MemorySaver'));
+  if (isVolatile && isMadePerCall(runtime, run, agent.site, holders)) return false;
+  return servesMany(runtime, run, () => isStored || holders.some((each) => keptObjects(runtime).has(each)));
 }
 
 function hazard({ site }: Slot, subject: string): Hazard {

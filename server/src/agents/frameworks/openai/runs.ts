@@ -112,8 +112,8 @@ export function sharedSessions(runtime: Runtime, runs: FrameworkCall[]): Hazard[
   // Sessions in memory share nothing unless they are one object.
   const isShared = (run: FrameworkCall, session: Instance): boolean =>
     keptBy(session) === 'memory'
-      ? (run.inHandler && !isMadePerCall(runtime.sources, run, session.site)) || sharesObject(runtime, run, session)
-      : servesMany(runtime.sources, run, () => true);
+      ? (run.inHandler && !isMadePerCall(runtime, run, session.site, [session])) || sharesObject(runtime, run, session)
+      : servesMany(runtime, run, () => true);
   return runs
     .flatMap((run) => sessionsOf(run).filter((session) => isShared(run, session)))
     .flatMap((session): Hazard[] => {
