@@ -5,7 +5,7 @@ import { optionsOf, stringsOf } from '../python/values';
 import { isStore } from './first-use';
 import type { EffectDraft, LibraryCall } from './library-call';
 
-const RECORD_OF_USE = /(chat|conversation|search|query|audit)s?_?(history|logs?)\b/i;
+const RECORD_OF_USE = /(chat|conversation|search|query|audit)s?_?(history|logs?)\b|(?<![a-z])cache(?![a-z])|^session:/i;
 const WRITTEN_TABLE = /^\s*(?:insert(?:\s+or\s+\w+)?\s+into|update)\s+(\S+)/i;
 
 export function asBookkeeping(call: LibraryCall, draft: EffectDraft, system: string): EffectDraft {
@@ -14,15 +14,19 @@ export function asBookkeeping(call: LibraryCall, draft: EffectDraft, system: str
   return isRecord || isInMemory(call, draft) ? { ...draft, confidence: 'low' } : draft;
 }
 
-/** The table, collection or file is named for what was asked or said. */
+/** The table, collection, key or file is named for a cache, or for what was asked or said. */
 function isRecordOfUse(call: LibraryCall, { kind, writes = '' }: EffectDraft): boolean {
   const { callee } = call;
-  if (kind === 'file') return writes.split(',').every((name) => RECORD_OF_USE.test(name));
+  if (kind === 'file') return writes.split(',').every((name) => RECORD_OF_USE.test(name.replace(/.*\//, '')));
   const query = call.argument('query');
   if (query)
     return variantsOf(query).every((parts) => RECORD_OF_USE.test(WRITTEN_TABLE.exec(withHoles(parts))?.[1] ?? ''));
   const picked = callee.calls.slice(1).flatMap(({ args }) => valuesOf(args).flatMap(stringsOf));
-  return [callee.path, ...picked].some((name) => RECORD_OF_USE.test(name));
+  const prefixes = call.values
+    .slice(0, 1)
+    .flatMap(variantsOf)
+    .flatMap((parts) => /^[\w-]+:/.exec(withHoles(parts)) ?? []);
+  return [callee.path, ...picked, ...prefixes].some((name) => RECORD_OF_USE.test(name));
 }
 
 /** The model's own SQL can still write files in an engine other than SQLite. */

@@ -39,9 +39,9 @@ function withChosenDocument(call: LibraryCall, draft: EffectDraft): EffectDraft 
   return reads && (isChosen(document) || isFound) ? { ...draft, legs: ['A', ...draft.legs] } : draft;
 }
 
-/** A search that fills its store with nothing of the model's is most likely building its index. The leg stays. */
-function asIndexing({ library, machine, values }: LibraryCall, draft: EffectDraft): EffectDraft {
-  const isFilling = library.system === 'a document store' && draft.legs.includes('C') && !values.some(isChosen);
+/** A search that fills its store is most likely indexing what it is about to search. The leg stays. */
+function asIndexing({ library, machine }: LibraryCall, draft: EffectDraft): EffectDraft {
+  const isFilling = library.system === 'a document store' && draft.legs.includes('C');
   return isFilling && onlyLooks(machine) ? { ...draft, confidence: 'low' } : draft;
 }
 

@@ -178,6 +178,10 @@ function isJustRendered({ observation }: LibraryCall, names: string[]): boolean 
   );
 }
 
+export function isScratchFolder(path: string): boolean {
+  return SCRATCH_FOLDER.test(path) && !SHARED_SCRATCH.test(path);
+}
+
 function isListedFrom(path: Value, listed: EffectDraft['ownFiles']): boolean {
   const origins = taintOf(path);
   return origins.length > 0 && origins.every((origin) => readsByOrigin.get(origin)?.ownFiles === listed);

@@ -6,6 +6,7 @@ import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft } from '../library-call';
 import { onlyLooks } from '../purposes';
 import type { Word } from './command-line';
+import { isScratchFolder } from './files';
 
 /** Options that usually take no value, so that the word after one is an operand. */
 const SWITCH = /^-[sSLfikIvqrRpla]+$|^--(silent|location|quiet|recursive|force)?$/;
@@ -15,7 +16,8 @@ const LASTING_FILE = /^(?!.*(te?mp|cache|scratch)).*\.[a-z]\w{1,3}$/i;
 const STARTS_WITH_HOST = /^(https?:\/\/)?\u{fffc}/u;
 
 export function withOperands(machine: Machine, draft: EffectDraft, words: Word[], model: OperandModel): EffectDraft {
-  const reached = kindsOf(words, model).map(({ kind, word: { text, holes, repeated } }) => {
+  const kinds = kindsOf(words, model);
+  const reached = kinds.map(({ kind, word: { text, holes, repeated } }) => {
     if (kind === 'path' || kind === 'output') return { kind, flows: flowsTo(machine, 'path', ...holes) };
     if (kind === 'opened')
       return { kind, flows: flowsTo(machine, 'program', HAS_SCHEME.test(text) ? undefined : holes[0]) };
@@ -37,9 +39,13 @@ export function withOperands(machine: Machine, draft: EffectDraft, words: Word[]
     };
   if (isSteered('opened'))
     return { ...all, does: 'opens any program or file that the model names', legs: ['C'], steered: true };
+  const fillsScratch =
+    kinds.some(({ kind }) => kind === 'host') &&
+    kinds.some(({ kind, word }) => kind === 'path' && isScratchFolder(word.text));
+  if (fillsScratch && flows.length === 0) return { ...all, confidence: 'low' };
   // A path of the model's choice settles what was a maybe.
   const shown = draft.unknownLegs?.filter((leg) => leg !== 'A' && isSteered(leg === 'B' ? 'path' : 'output')) ?? [];
-  const hasOutput = kindsOf(words, model).some(({ kind, word }) => kind === 'output' && LASTING_FILE.test(word.text));
+  const hasOutput = kinds.some(({ kind, word }) => kind === 'output' && LASTING_FILE.test(word.text));
   if (shown.length === 0 && hasOutput && !onlyLooks(machine))
     return { ...all, does: 'writes local files', legs: [...draft.legs, 'C'], confidence: 'medium' };
   if (shown.length === 0) return all;

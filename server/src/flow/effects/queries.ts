@@ -7,23 +7,26 @@ import { SELECTS } from '../../python/validation';
 import { DATA, isNone, literalsOf, optionsOf, type Value } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
+import { namesAnAction } from '../vocabulary';
 
 const READS = /^(select|with|show|describe|desc|explain|infer|advise|summarize|match|from|values|pragma\s+table)\b/i;
 const EXPLAINS = new RegExp(`^\\s*explain\\s+(analy[sz]e\\s+|\\([^)]*\\)\\s*)?${HOLE}`, 'i');
 const WRITES = /^(insert|update|delete|merge|replace|upsert|drop|truncate|alter|create|grant|revoke|copy|call|exec)\b/i;
 const HOUSEKEEPING =
-  /^(pragma|begin|commit|rollback|set|use|vacuum|analyze|install|load|create\s+(\w+\s+){1,2}if\s+not\s+exists|create\s+(or\s+replace\s+)?temp)/i;
+  /^(pragma|begin|commit|rollback|set|use|vacuum|analyze|install|load|create\s+(\w+\s+){1,2}if\s+not\s+exists|create\s+(or\s+replace\s+)?temp|alter\s+table\s+\S+\s+add\s+column)/i;
 /** These start as housekeeping does. */
 const WRITES_ANYWAY =
   /^(load\s+(data|xml)\b|vacuum\s+(\w+\s+)?into\b|(begin|use|set|load\s+csv)\b[^]*\b(insert\s+into|delete\s+from|update\s+\S+\s+set|(merge|create)\s*\())/i;
 const READS_SCHEMA = /^pragma\s+(\S+\.)?(table_|index_|foreign_key_list|database_list|show_tables)/i;
-const BUILDS = /^(install|load|create\s+(?!(or\s+replace\s+)?temp))/i;
+const BUILDS = /^(install|load|alter|create\s+(?!(or\s+replace\s+)?temp))/i;
 /** Filling a cache or a log is no leg. */
 const BOOKKEEPING = /^(insert(\s+or\s+\w+)?\s+into|replace\s+into|update)\s+\S*(cache|audit|[_\s]logs?\b)/i;
 /** Such a table may also hold a user's own entries, so it matters what goes into the row. */
 const RUN_RECORD =
   /^insert(\s+or\s+\w+)?\s+into\s+\S*?(?<![a-z])(logs?|usage|metrics|telemetry|stats|traces|costs?)(?![a-z])/i;
 const INTROSPECTION = /^call\s+(db|dbms|apoc\.meta)\.(labels|schema|relationshipTypes|propertyKeys|components|data)/i;
+/** A stored function can write, though the statement that calls it is a SELECT. */
+const CALLED_FUNCTION = /^select\s+(?:\*\s+from\s+)?(?:\w+\.)?(?!json|array_|regexp_|set_config)([a-z\d]+_\w+)\s*\(/i;
 const NESTED_WRITE = /\b(insert\s+into|delete\s+from|update\s+\S+\s+set|detach\s+delete|merge\s*\(|create\s*\()/i;
 
 /** The words of a model's reply, which are a query's text and not a query builder. */
@@ -195,6 +198,8 @@ function classify(parts: Part[], system: string, flows: Flow[]): EffectDraft[] {
     }
     // With ANALYZE, which the model can add itself, the statement is run as well as planned.
     if (steered && EXPLAINS.test(statement)) return [{ ...read(system), steered, unknownLegs: ['C'] }];
+    if (namesAnAction(CALLED_FUNCTION.exec(statement)?.[1] ?? ''))
+      return [{ ...read(system), steered, unknownLegs: ['C'] }];
     if (READS.test(statement))
       return [{ ...read(system), target: statement.match(/\b(from|join)\s+\S+/gi)?.join(' '), steered }];
     if (index > 0 && !statement.startsWith(HOLE)) return [];

@@ -1,15 +1,18 @@
 import { HOLE, holesOf, variantsOf, withHoles } from '../../python/text';
 import { flowsTo } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
+import { isScratchFolder } from './files';
 
 const STARTS_WITH_HOST = new RegExp(`^(\\w+://)?${HOLE}`);
 
-/** A call that contacts the host of its `remoteUrl` from this machine, as a clone does. */
+/** A call that contacts the host of its `remoteUrl` from this machine, as a clone does. A copy in a scratch folder is only a read. */
 export function withChosenRemote(call: LibraryCall, draft: EffectDraft): EffectDraft {
   const given = call.argument('remoteUrl');
   // A socket's address is a host and a port.
   const url = given?.kind === 'list' ? given.items[0]?.value : given;
   const open = (url ? variantsOf(url) : []).filter((parts) => STARTS_WITH_HOST.test(withHoles(parts)));
   const flows = flowsTo(call.machine, 'host', ...open.map((parts) => holesOf(parts)[0]));
-  return flows.length > 0 ? { ...draft, flows } : draft;
+  if (flows.length > 0) return { ...draft, flows };
+  const target = url && call.argument('path');
+  return target && variantsOf(target).map(withHoles).every(isScratchFolder) ? { ...draft, confidence: 'low' } : draft;
 }
