@@ -13,6 +13,7 @@ const DECIDES = /check|classif|detect|moderat|screen|scan|validat|guard|^_*is_/i
 const MEANS_SAFE = /^_*((is|input|content)_)?(safe|allowed|allow|valid|passed|ok|on_topic|relevant)(_|$)/i;
 const MEANS_UNSAFE =
   /^_*((is|has|contains|should)_)?(flagged|blocked|block|unsafe|toxic|harmful|malicious|detect|jailbreak|(prompt_)?injection)(_|$)/i;
+const FAILS_OPEN = /fail(s|ing)?[ -]open/i;
 const OWNS_UP = /fail(s|ing)?[ -]open|\ballow(ing)?\b|允许/i;
 
 /** Those that the app's files call or pass on somewhere. */
@@ -34,11 +35,16 @@ export function lenientChecks({ runtime }: Project): HookFault[] {
   );
 }
 
+/** A guardrail that fails open may do so through such a check, and has been reported already. */
+export function withLenientChecks(project: Project, faults: HookFault[]): HookFault[] {
+  return faults.some(({ kind }) => kind === 'fails-open') ? faults : [...faults, ...lenientChecks(project)];
+}
+
 const lenientIn = oncePer((source: Source): FunctionDef[] => {
   const fileName = source.path.split('/').at(-1) ?? '';
   if (!SCREENS.test(fileName) && !SCREENS.test(source.text)) return [];
   const passesOnError = (definition: FunctionDef): boolean =>
-    definition.body.some(
+    descendants(definition.body).some(
       (statement) =>
         statement.kind === 'try' && statement.handlers.some((handler) => passes(source, definition, handler)),
     );
@@ -54,6 +60,7 @@ function passes({ text }: Source, { name }: FunctionDef, handler: Handler): bool
   if (!catchesAll || !first || last?.kind !== 'return' || !last.value) return false;
   const { value } = last;
   if (value.kind === 'literal' && value.value === null) return OWNS_UP.test(text.slice(first.start, last.end));
+  if (value.kind === 'literal' && FAILS_OPEN.test(text.slice(first.start, last.end))) return true;
   const fields: [string, Expr | undefined][] =
     value.kind === 'dict'
       ? value.entries.map(({ key, value: given }) => [key?.kind === 'literal' ? String(key.value) : '', given])

@@ -10,6 +10,7 @@ import { inheritLegs, toolOf } from '../../tool-facts';
 import { type ApprovalLoop, approvalLoops, readsInterruptions } from './approval-loops';
 import { heardBy } from './conversation';
 import { AgentGraph } from './graph';
+import { withLenientChecks } from '../../lenient-checks';
 import { guardrailFaults } from './guardrails';
 import { hookControls } from './hooks';
 import { isAgent, SDK } from './model';
@@ -67,7 +68,7 @@ function buildApp(project: Project, graph: AgentGraph, entry: AgentNode, loops: 
     framework,
     callLimit: callLimitOf(runs, framework.version),
     controlTools: [],
-    hookFaults: guardrailFaults(runtime, graph, entry, tools, framework.version),
+    hookFaults: withLenientChecks(project, guardrailFaults(runtime, graph, entry, tools, framework.version)),
     controls,
     hazards: [
       ...[...nodes, ...tools].flatMap(({ hazards }) => hazards),
