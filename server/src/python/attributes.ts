@@ -1,7 +1,7 @@
 import { makeArguments } from './arguments';
 import { partOf } from './containers';
 import { join, mapOptions } from './join';
-import { isSetFromOutside, withLaterFields, withLaterGlobals } from './later-writes';
+import { isSetFromOutside, withLaterClassFields, withLaterFields, withLaterGlobals } from './later-writes';
 import type { Machine } from './machine';
 import { nameOfModule, specialMember } from './module-names';
 import { partOfModulePath } from './package-listing';
@@ -28,8 +28,12 @@ import {
   type Value,
 } from './values';
 
+/** A task or a future stands for its result here, which may be `None`. */
+const FUTURE_METHOD = /^(result|done|add_done_callback)$/;
+
 export function readAttribute(machine: Machine, object: Value, name: string, site: Site): Value {
   const options = optionsOf(object).filter((option) => !isNone(option));
+  if (options.length === 0 && FUTURE_METHOD.test(name)) return { kind: 'method', receiver: DATA, name };
   if (options.length === 0) return unknown(`'${name}' is read from a value that is never seen to be set`, site);
   const found = options.map((option) => findAttribute(machine, option, name, site));
   // Where only some of the possible classes have a method, the others cannot be the ones that it is called on.
@@ -59,12 +63,18 @@ export function findAttribute(machine: Machine, object: Single, name: string, si
     case 'class':
       return name === '__name__'
         ? constant(object.definition.name)
-        : inherited(machine, object, object.lineage, name, site);
+        : withLaterClassFields(
+            machine,
+            object,
+            name,
+            () => inherited(machine, object, object.lineage, name, site),
+            site,
+          );
     case 'super': {
       const lineage = (object.self.kind === 'class' ? object.self : object.self.of)?.lineage ?? [];
       return (
         inherited(machine, object.self, lineage.slice(lineage.indexOf(object.after) + 1), name, site) ??
-        external('builtins.object')
+        external(name === '__new__' ? 'builtins.object.__new__' : 'builtins.object')
       );
     }
     case 'function':

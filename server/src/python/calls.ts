@@ -2,9 +2,10 @@ import type { Parameter } from '../syntax/ast';
 import { bindParameters, makeArguments, mergeArguments, valuesOf } from './arguments';
 import { callBuiltin } from './builtins';
 import { commonChecks, withCases } from './checks';
-import { instantiate } from './classes';
+import { blankInstance, instantiate } from './classes';
 import { optionDefault } from './command-line';
 import { withDeclaredType } from './declared-types';
+import { dependencyOf, withDependency } from './dependencies';
 import { handedMember, handedObject } from './handed-objects';
 import { join } from './join';
 import { MAX_CALL_DEPTH, MAX_ROUNDS_TO_FIXED_POINT } from './limits';
@@ -14,7 +15,7 @@ import { callListing } from './package-listing';
 import { asPathMethod, atDestination, mergedPathTest } from './paths';
 import { inspectKind } from './reflection';
 import { callStandard } from './standard-library';
-import { storedObjectMethod } from './stored-objects';
+import { recordMethod, storedObjectMethod } from './stored-objects';
 import { computedFrom, taintSignature } from './taint';
 import {
   type Arguments,
@@ -56,12 +57,17 @@ function callOne(machine: Machine, callee: Single, args: Arguments, site: Site):
     case 'partial':
       return callOne(machine, callee.callee, mergeArguments(callee.args, args), site);
     case 'method': {
-      const stored = handedMember(machine, callee, site) ?? storedObjectMethod(machine, callee, site);
+      const stored =
+        handedMember(machine, callee, site) ??
+        recordMethod(machine, callee, site) ??
+        storedObjectMethod(machine, callee, site);
       if (stored) return machine.call(stored, args, site);
       const onPath = asPathMethod(callee, args);
       return onPath ? callOne(machine, onPath, args, site) : callMethod(machine, callee, args, site);
     }
     case 'external': {
+      const type = callee.path === 'builtins.object.__new__' ? args.positional[0]?.value : undefined;
+      if (type?.kind === 'class') return blankInstance(machine, type, site);
       const destination = atDestination(callee, args);
       if (destination) machine.host.callExternal(destination, args, site);
       const result =
@@ -104,7 +110,11 @@ function callFunction(machine: Machine, callee: FunctionValue, given: Arguments,
     const standIn = options.some(isLost) && machine.host.standInFor(callee, parameter);
     if (standIn) variables.set(parameter.name, join(options.map((option) => (isLost(option) ? standIn : option))));
     const given = !parameter.star && variables.get(parameter.name);
-    if (given) variables.set(parameter.name, withDeclaredType(machine, given, parameter.annotation, parent));
+    if (given)
+      variables.set(
+        parameter.name,
+        withDeclaredType(machine, withDependency(machine, given, site), parameter.annotation, parent),
+      );
   }
   const scope = { variables, parent, module: parent.module, born: machine.heap.stamp() };
   const before = machine.checks;
@@ -164,7 +174,9 @@ export function callBlindly(machine: Machine, callee: Value, site: Site): Value 
     const shown = option.wraps ?? option;
     return shown.definition.parameters.flatMap((parameter): [string, Value][] => {
       const fallback = shown.defaults.get(parameter.name);
-      return fallback ? [[parameter.name, join([fallback, anyArgument(machine, shown, parameter)])]] : [];
+      if (!fallback) return [];
+      const value = dependencyOf(machine, fallback, site) ?? join([fallback, anyArgument(machine, shown, parameter)]);
+      return [[parameter.name, value]];
     });
   });
   return machine.call(callee, makeArguments(site, [], keywords), site);

@@ -1,5 +1,5 @@
 import type { ClassDef, Expr } from '../syntax/ast';
-import { makeArguments, nameArguments } from './arguments';
+import { makeArguments, mergeArguments, nameArguments } from './arguments';
 import { enumValue, equals } from './conditions';
 import { partOf } from './containers';
 import { join } from './join';
@@ -96,9 +96,11 @@ export function instantiate(machine: Machine, of: ClassValue, args: Arguments, s
   const symbol = of.foreignBases.flatMap(
     (base) => (base.kind === 'external' && machine.host.symbolOf(base.path)) || [],
   )[0];
-  const instance: Instance = { kind: 'instance', of, symbol, fields: new Map(), site, born: machine.heap.stamp() };
-  machine.host.onInstance(instance);
   const defines = (name: string): boolean => of.lineage.some(({ fields }) => fields.has(name));
+  const instance =
+    (defines('__new__') && !symbol ? madeByOwnNew(machine, of, args, site) : undefined) ??
+    blankInstance(machine, of, site, symbol);
+  machine.host.onInstance(instance);
   if (defines('__init__') || symbol) {
     machine.call(machine.attribute(instance, '__init__', site), args, site);
   } else {
@@ -111,6 +113,17 @@ export function instantiate(machine: Machine, of: ClassValue, args: Arguments, s
     machine.call(machine.attribute(instance, hook, site), makeArguments(site), site);
   }
   return instance;
+}
+
+export function blankInstance(machine: Machine, of: ClassValue, site: Site, symbol?: string): Instance {
+  return { kind: 'instance', of, symbol, fields: new Map(), site, born: machine.heap.stamp() };
+}
+
+/** A singleton often opens its connection in `__new__`. */
+function madeByOwnNew(machine: Machine, of: ClassValue, args: Arguments, site: Site): Instance | undefined {
+  const given = mergeArguments(makeArguments(site, [of]), args);
+  const made = machine.call(machine.attribute(of, '__new__', site), given, site);
+  return optionsOf(made).findLast((each): each is Instance => each.kind === 'instance' && each.of === of);
 }
 
 /** The annotation of each field of a class, with the scope to read it in. */

@@ -111,7 +111,7 @@ function objectOf(machine: Machine, type: Single, name: Expr, scope: Scope, lost
 }
 
 /** The real object is older than this call, so its fields need not be as its constructor left them. */
-function backdate(machine: Machine, value: Value, since: number): void {
+export function backdate(machine: Machine, value: Value, since: number): void {
   for (const option of optionsOf(value)) {
     if (option.kind !== 'instance' && option.kind !== 'list' && option.kind !== 'dict') continue;
     if (option.born < since || (option.kind === 'instance' && option.symbol)) continue;

@@ -59,7 +59,7 @@ function membersOf(holder: Single): [string, Slot][] {
 }
 
 /** As opposed to a record, or to what a call has read. */
-function isObject(value: Single): boolean {
+export function isObject(value: Single): boolean {
   if (value.kind === 'external')
     return value.calls.length > 0 && !value.isResult && value.taint.every(({ kind }) => kind === 'secret');
   if (value.kind !== 'instance') return value.kind === 'function';

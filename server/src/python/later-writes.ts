@@ -4,10 +4,20 @@ import { oncePer } from '../collections';
 import type { ClassDef, FunctionDef, ParsedModule } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
 import type { Source } from '../syntax/source';
-import { descendants } from '../syntax/walk';
+import { descendants, lastName } from '../syntax/walk';
 import { join } from './join';
 import type { Machine } from './machine';
-import { DATA, type Instance, isNone, literalsOf, type ModuleValue, type Site, unknown, type Value } from './values';
+import {
+  type ClassValue,
+  DATA,
+  type Instance,
+  isNone,
+  literalsOf,
+  type ModuleValue,
+  type Site,
+  unknown,
+  type Value,
+} from './values';
 
 const SETS_ANOTHERS_FIELD = /^[ \t]{1,80}(?!(?:self|cls)\.\w+[ =])[\w.]{1,80}\.(\w{1,80}) ?= ?(?![= ]|None\b)/gm;
 
@@ -33,6 +43,22 @@ export function withLaterFields(machine: Machine, instance: Instance, name: stri
   );
   if (writers.length === 0) return value;
   return afterWriters(machine, read, writers, (writer) => machine.attribute(instance, writer.name, site), site);
+}
+
+/** A class can hold a client itself, which one of its class methods opens. */
+export function withLaterClassFields(
+  machine: Machine,
+  type: ClassValue,
+  name: string,
+  read: () => Value | undefined,
+  site: Site,
+): Value | undefined {
+  const value = read();
+  if (!value || !isNone(value) || !machine.heap.isShared(type)) return value;
+  const writers = (indexWriters(type.definition, fieldsAssignedBy).get(name) ?? []).filter(({ decorators }) =>
+    decorators.some((each) => lastName(each) === 'classmethod'),
+  );
+  return afterWriters(machine, read, writers, (writer) => machine.attribute(type, writer.name, site), site);
 }
 
 /** One tool may fill a field of a shared object for the others, as in `session.client = connect()`. */

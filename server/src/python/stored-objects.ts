@@ -1,8 +1,13 @@
 // What comes out of a registry that other calls fill, such as `sessions[key]`, is known only by the method called on it.
+import { makeArguments } from './arguments';
+import { declaredNames } from './classes';
+import { loadedClasses } from './declared-types';
 import type { Machine } from './machine';
+import { PLAIN_METHODS } from './methods';
 import {
   type BuiltinMethod,
   type ClassValue,
+  lastSegment,
   type ModuleValue,
   OPAQUE,
   optionsOf,
@@ -24,6 +29,21 @@ export function storedObjectMethod(machine: Machine, { receiver, name }: Builtin
     OPAQUE,
   );
   return optionsOf(made).every(({ kind }) => kind === 'instance') ? machine.attribute(made, name, site) : undefined;
+}
+
+/** A helper of a record in the state or the context runs on the data itself, so its fields keep their origin. */
+export function recordMethod(machine: Machine, { receiver, name }: BuiltinMethod, site: Site): Value | undefined {
+  if (receiver.kind !== 'data' || PLAIN_METHODS.has(name)) return undefined;
+  const origin = receiver.taint.find(({ kind }) => kind === 'state' || kind === 'context');
+  const [type, ...others] = origin ? loadedClasses(machine).filter(({ fields }) => fields.has(name)) : [];
+  const method = type?.fields.get(name)?.value;
+  if (!origin || !type || others.length > 0 || method?.kind !== 'function' || method.binding) return undefined;
+  const isRecord = declaredNames(type).length > 0 && !type.lineage.some(({ fields }) => fields.has('__init__'));
+  const holder = lastSegment(origin.name).replaceAll('_', '');
+  const isTelling = /[a-z]_[a-z]/.test(name) || type.definition.name.toLowerCase().includes(holder);
+  return isRecord && isTelling
+    ? { ...method, supplied: makeArguments(site, [{ ...receiver, opaque: true }]) }
+    : undefined;
 }
 
 function definersIn(

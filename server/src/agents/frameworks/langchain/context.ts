@@ -152,19 +152,22 @@ export function stateFor(
     return machine.heap.list('list', [{ value: message, site, repeated: !toolName }, ...(closing ? [closing] : [])]);
   };
   const keys = [...attributes, ...nodes.flatMap((node) => (node.kind === 'literal' ? [String(node.value)] : []))];
-  const slots = new Map([
-    ...objectsInState(machine, schemaOf(machine, reader, visibleParameters(reader)[0]), site),
-    ...updates,
-  ]);
+  const schema = schemaOf(machine, reader, visibleParameters(reader)[0]);
+  const slots = new Map([...objectsInState(machine, schema, site), ...updates]);
   for (const key of ['messages', ...keys.filter((each) => /^\w*messages$/.test(each))])
     slots.set(key, { value: history(key), site });
   const fields = attributes.filter((name) => !/^(get|items|keys|values|copy|update|pop|setdefault)$/.test(name));
   if (fields.length === 0) return machine.heap.dict(slots, [{ key: STATE, slot: { value: STATE, site } }]);
-  const values = fields.map((name): [string, Value] => [
+  const isMethod = (name: string): boolean =>
+    schema?.lineage.some((type) => type.fields.get(name)?.value.kind === 'function') ?? false;
+  // The state's own methods may read any of its fields.
+  const of = fields.some(isMethod) ? schema : undefined;
+  const names = [...fields.filter((name) => !isMethod(name)), ...(of ? declaredNames(of) : [])];
+  const values = names.map((name): [string, Value] => [
     name,
     slots.get(name)?.value ?? data([{ kind: 'state', name: `state.${name}` }]),
   ]);
-  return { ...plainObject(machine, site, Object.fromEntries(values)), moreFields: { value: STATE, site } };
+  return { ...plainObject(machine, site, Object.fromEntries(values)), of, moreFields: { value: STATE, site } };
 }
 
 /** Calls a node or a router as the graph does: state first, and the rest by name. */

@@ -1,11 +1,22 @@
 // What each node of a graph does: the tools that it runs for the model, the agents that it starts, and its own effects.
 import type { Effect, StateWrite } from '../../../../../rules/facts';
+import { groupBy } from '../../../collections';
 import { readsByOrigin } from '../../../flow/observation';
 import { chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';
+import { backdate } from '../../../python/declared-types';
+import { isObject } from '../../../python/handed-objects';
 import { join } from '../../../python/join';
 import { isChosen, taintOf } from '../../../python/taint';
-import { type Instance, optionsOf, type Single, type Site, type Slot, type Value } from '../../../python/values';
+import {
+  type Instance,
+  isNone,
+  optionsOf,
+  type Single,
+  type Site,
+  type Slot,
+  type Value,
+} from '../../../python/values';
 import type { Literal } from '../../../syntax/ast';
 import { fieldOf, instancesIn, type Member, membersOf } from '../../fields';
 import { readsIn } from '../../inputs/run-inputs';
@@ -27,6 +38,7 @@ export interface NodeReading extends GraphNode {
     callee: Value;
     session: Session;
     step: GraphTool;
+    updates: [string, Slot][];
     writes: StateWrite[];
     /** By key of the state, the reads whose results it puts there. */
     stores: Map<string, Effect[]>;
@@ -34,14 +46,33 @@ export interface NodeReading extends GraphNode {
   };
 }
 
-/** A node that acts is read a second time, once it is known which keys of the state hold what a model wrote. */
+/** Nodes are read a second time, once it is known which keys of the state hold what a model wrote, or an object. */
 export function readNodes(runtime: Runtime, reader: ToolReader, nodes: GraphNode[]): NodeReading[] {
+  const since = runtime.machine.heap.stamp();
   const readings = nodes.map((node) => readNode(runtime, reader, node, new Map()));
   const chosen = readings.flatMap(({ code }) => code?.writes ?? []).filter(({ holds }) => holds.chosen);
-  const state = new Map(chosen.map(({ key, at }) => [key, { value: chosenByModel(key), site: at }]));
-  return readings.map((reading) =>
-    state.size > 0 && reading.code?.step.effects.length ? readNode(runtime, reader, reading, state) : reading,
-  );
+  const objects = objectsLeftBy(readings);
+  for (const [, { value }] of objects) backdate(runtime.machine, value, since);
+  const state = new Map([
+    ...objects,
+    ...chosen.map(({ key, at }): [string, Slot] => [key, { value: chosenByModel(key), site: at }]),
+  ]);
+  return readings.map((reading) => {
+    const mayChange = objects.length > 0 || (state.size > 0 && reading.code?.step.effects.length);
+    return reading.code && mayChange ? readNode(runtime, reader, reading, state) : reading;
+  });
+}
+
+/** The keys in which nodes put nothing but objects, such as a client for a later node. */
+function objectsLeftBy(readings: NodeReading[]): [string, Slot][] {
+  const updates = readings.flatMap(({ code }) => code?.updates ?? []);
+  return [...groupBy(updates, ([key]) => key)].flatMap(([key, same]): [string, Slot][] => {
+    const values = same.flatMap(([, { value }]) => optionsOf(value)).filter((value) => !isNone(value));
+    const { site } = same[0][1];
+    return values.length > 0 && values.every(isObject) && !key.endsWith('messages')
+      ? [[key, { value: join(values), site }]]
+      : [];
+  });
 }
 
 function readNode(runtime: Runtime, reader: ToolReader, node: GraphNode, state: Updates): NodeReading {
@@ -61,7 +92,7 @@ function readNode(runtime: Runtime, reader: ToolReader, node: GraphNode, state: 
 
   const callee: Value = others.length > 1 ? { kind: 'union', options: others } : first;
   const session = new Session();
-  const { step, writes, stores, jumps, dispatched } = inTrial(runtime, site, () => {
+  const { step, updates, writes, stores, jumps, dispatched } = inTrial(runtime, site, () => {
     const observation = watch(runtime, session, site, () => callAsNode(machine, callee, undefined, state, site));
     const listed = ({ tool, site: at }: Session['dispatched'][number]): Member => ({
       value: tool,
@@ -75,6 +106,7 @@ function readNode(runtime: Runtime, reader: ToolReader, node: GraphNode, state: 
         registration: node.action.site,
         hookable: false,
       },
+      updates,
       writes: updates.map(([key, slot]) => stateWrite(key, slot)),
       stores: new Map(updates.map(([key, { value }]) => [key, readsIn(value)])),
       jumps: instancesIn(observation.result).some((each) => isA(each, 'Command') && fieldOf(each, 'goto')),
@@ -88,7 +120,7 @@ function readNode(runtime: Runtime, reader: ToolReader, node: GraphNode, state: 
     toolNodes: [...toolNodes, ...session.dispatched.map(({ tool }) => tool).filter((tool) => isA(tool, 'ToolNode'))],
     tools: [...tools, ...dispatched],
     agents: [...agents, ...step.children.map(({ agent }) => ({ value: agent, site, optional: false }))],
-    code: { callee, session, step: { ...step, children: [] }, writes, stores, jumps },
+    code: { callee, session, step: { ...step, children: [] }, updates, writes, stores, jumps },
   };
 }
 
