@@ -47,8 +47,8 @@ function describe({ tool, effect: { kind, system } }: Wait): string {
 function shareALimit(a: Wait, b: Wait): boolean {
   const isService = ({ effect }: Wait): boolean =>
     (effect.kind === 'service' || effect.kind === 'query') && effect.system !== 'a job';
-  if (!isService(a) || !isService(b) || a.effect.at.path !== b.effect.at.path) return false;
-  const [ours = [], theirs = []] = [a, b].map(({ effect }) => effect.api?.split('.') ?? []);
-  if (ours.length === 0 || ours[0] !== theirs[0]) return false;
-  return a.tool === b.tool || (a.effect.timeoutOnClient === true && ours[1] === theirs[1]);
+  if (!isService(a) || !isService(b) || a.effect.system !== b.effect.system) return false;
+  const [ours, theirs] = [a, b].map(({ effect }) => effect.api?.split('.')[0]);
+  if (!ours || ours !== theirs) return false;
+  return a.effect.timeoutOnClient === true || (a.tool === b.tool && a.effect.at.path === b.effect.at.path);
 }

@@ -1,8 +1,8 @@
-- modules: [sqlite3, aiosqlite, psycopg2, psycopg, psycopg_pool, asyncpg, pymysql, aiomysql, mysql, MySQLdb, pyodbc, pymssql, oracledb, cx_Oracle, pg8000,
+- modules: [sqlite3, aiosqlite, aiomysql, mysql, MySQLdb, pyodbc, pymssql, oracledb, cx_Oracle, pg8000,
     duckdb, snowflake, databases, databricks.sql, clickhouse_connect, trino, google.cloud.sql, google.cloud.alloydb, google.cloud.alloydbconnector]
   system: a database
   rights: credential
-  calls:
+  calls: &driver
     - methods: [execute, executemany, executescript, execute_fetchall, fetch, fetchrow, fetchval, fetch_all, fetch_one, sql, query, command, copy_expert,
         'query_df*', query_np, query_arrow, raw_query]
       positional: [query]
@@ -15,6 +15,14 @@
     - { methods: [cursor.copy], does: copies rows into or out of a database, legs: [B], maybe: [C] }
     - { methods: [copy_from_query, copy_from_table, copy_to], does: reads a database, legs: [B] }
     - { methods: [callproc], does: calls a database function, legs: [B], maybe: [C] }
+
+# Neither these drivers nor their servers limit a statement's time by default.
+- modules: [psycopg2, psycopg, psycopg_pool, asyncpg, pymysql]
+  system: a database
+  rights: credential
+  timeoutFrom: [timeout, command_timeout, read_timeout, options, server_settings]
+  timeoutOnClient: true
+  calls: *driver
 
 - modules: [sqlalchemy, sqlmodel, flask_sqlalchemy]
   system: a database

@@ -40,7 +40,7 @@
         aliases: { source: path, file_path: path, filename: path, input_path: path, filepath: path }, defaults: { mode: r }, effect: document }
     - { methods: [convert_file], positional: [path], aliases: { source_file: path, outputfile: output }, defaults: { mode: r }, effect: document }
     - { methods: [convert_into], positional: [path, output], aliases: { input_path: path, output_path: output }, defaults: { mode: r }, effect: document }
-    - { methods: [convert_text], aliases: { outputfile: path }, defaults: { mode: w }, effect: file }
+    - { methods: [convert_text], aliases: { outputfile: path }, defaults: { mode: w }, effect: file, timeoutFrom: [] }
     - { methods: [load_data, aload_data], positional: [path], aliases: { file_path: path }, defaults: { mode: r, fetchedByService: true }, effect: table }
     - { methods: [partition, 'partition_*', UnstructuredLoader], positional: [path], aliases: { filename: path, file_path: path, web_url: url }, defaults: { mode: r, urlsApart: true }, effect: document }
     - { methods: [convert_local], positional: [path], defaults: { mode: r }, effect: file }

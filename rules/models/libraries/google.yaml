@@ -38,6 +38,9 @@
     - { methods: [MediaFileUpload], positional: [path], aliases: { filename: path }, defaults: { mode: r }, effect: file }
     - { methods: [freebusy.query, calendarList.list, calendars.get], does: reads calendars, system: Google Calendar, legs: [B] }
     - { methods: [cse.list, search.list, videos.list, commentThreads.list, channels.list, captions.list, captions.download], does: searches the web, legs: [A] }
+    - { methods: ['people.search*', people.get, people.getBatchGet, connections.list], does: reads contacts, system: Google Contacts, legs: [B] }
+    - { methods: ['people.create*', 'people.update*', 'people.delete*', 'people.batch*Contacts', contactGroups.create, contactGroups.update, contactGroups.delete, members.modify],
+        does: changes contacts, system: Google Contacts, legs: [C] }
     - { methods: [list, get, 'get*', batchGet, aggregatedList, query, 'search*', 'list_*', listDirectoryPeople], does: reads a Google account, legs: [B] }
     - methods: [create, insert, update, patch, delete, append, clear, copy, move, 'batchUpdate*', 'batchClear*', 'batchCreate*', 'batchDelete*', 'modify*', 'set*',
         start, stop, reset, run, 'create*', 'delete*', 'update*', videos.rate]

@@ -54,6 +54,9 @@
         upload_to_file_search_store], does: changes a document store, legs: [C], system: a document store }
     - { methods: [save, write_to_file, stream_to_file], positional: [path], aliases: { location: path, file: path, fp: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [files.upload, upload_file], positional: [path], aliases: { file: path }, defaults: { mode: r }, effect: file, system: local files }
+    - { methods: ['models.generate_content*', models.generate_images, chats.create.send_message], effect: wait, system: a model provider, timeoutFrom: [http_options] }
+    - { methods: [ollama.chat, ollama.generate, 'ollama.*Client.chat', 'ollama.*Client.generate'], effect: wait, system: a model provider, timeoutFrom: [timeout] }
+  timeoutOnClient: true
   system: the web
 - modules: [google_auth_httplib2, authlib, msal, google.cloud.exceptions, botocore]
 # Listing their calls keeps what they return an object, whose token can be told from its other fields.

@@ -30,6 +30,10 @@
   system: a business account
   rights: credential
   service: { reads: [B], maybe: [A] }
+  timeoutOnClient: true
+  calls:
+    - { methods: ['shopify.*.find*', shopify.GraphQL.execute], effect: wait, timeoutFrom: [] }
+    - { methods: ['EnvelopesApi.*', 'TemplatesApi.*'], effect: wait, timeoutFrom: [_request_timeout] }
 
 - modules: [xmlrpc.client]
   system: a remote service
@@ -155,6 +159,9 @@
     tmdbv3api, pytube, pytubefix]
   system: a public service
   service: { reads: [A] }
+  timeoutOnClient: true
+  calls:
+    - { methods: [Shodan.host, 'Shodan.search*', Shodan.count], effect: wait, timeoutFrom: [] }
 
 # Public figures.
 - modules: [fredapi, wbgapi, pycoingecko, akshare, tushare, baostock, nba_api, statsapi, fastf1, pubchempy, meteostat]

@@ -101,7 +101,8 @@
   rights: credential
   service: { reads: [A, B] }
   calls:
-    - { methods: [query, query_all, query_all_iter], positional: [expression], aliases: { query: expression }, does: reads from a CRM, legs: [A, B] }
+    - { methods: [query, query_all, query_all_iter], positional: [expression], aliases: { query: expression }, does: reads from a CRM, legs: [A, B],
+        timeoutFrom: [timeout, session] }
     - { methods: [format_soql], positional: [template], aliases: { query: template }, safeFor: [sql] }
 
 - modules: [stripe, razorpay, paypalrestsdk, braintree, plaid]
@@ -196,8 +197,10 @@
   system: a Git repository
   rights: ambient
   calls:
-    - { methods: [clone_from], positional: [remoteUrl, path], aliases: { url: remoteUrl, to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C] }
-    - { methods: [push], does: pushes commits, legs: [C], irreversible: true }
+    - { methods: [clone_from], positional: [remoteUrl, path], aliases: { url: remoteUrl, to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C],
+        timeoutFrom: &gitLimit [kill_after_timeout] }
+    - { methods: [origin.fetch, remote.fetch, git.fetch], effect: wait, timeoutFrom: *gitLimit }
+    - { methods: [push], does: pushes commits, legs: [C], irreversible: true, timeoutFrom: *gitLimit }
     - { methods: [index.commit, git.commit, checkout, reset, merge, create_head, pull, git.add, index.add, index.remove, rebase, stash, create_tag, delete_head,
         delete_tag, create_remote, delete_remote, create_submodule, set_url, config_writer.set_value,
         index.move, git.rm, git.mv, git.revert, git.restore, git.switch, git.clean, git.apply, git.cherry_pick], does: changes a Git repository, legs: [C] }

@@ -7,3 +7,4 @@
 - { scopes: [drive], system: Google Sheets, neededFor: creates or shares, narrower: 'spreadsheets, with drive.metadata.readonly to find one by its title,' }
 - { scopes: [spreadsheets], system: Google Sheets, neededFor: spreadsheets, narrower: spreadsheets.readonly }
 - { scopes: [bigquery], system: BigQuery, neededFor: change|any SQL, narrower: bigquery.readonly }
+- { scopes: [contacts], system: Google Contacts, neededFor: changes, narrower: contacts.readonly }

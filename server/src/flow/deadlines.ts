@@ -1,22 +1,19 @@
 import type { CallModel } from '../../../rules/models/schema';
 import { taintOf } from '../python/taint';
 import { type Arguments, DATA, lastSegment, type Site, type Value } from '../python/values';
-import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { readsByOrigin } from './observation';
 import { hasTimeout } from './timeouts';
 
-/** A call that brings no leg of its own, but can hang. */
-export function wait(call: LibraryCall, model: CallModel, args: Arguments): Value {
+/** Notes that a call can hang. What else it does is judged as if it had no model. */
+export function noteWait(call: LibraryCall, model: CallModel, args: Arguments): void {
+  if (hasTimeout(call, model, args) !== false) return;
   const { callee, library, machine, observation, site } = call;
-  const common = { system: library.system, api: callee.path, trace: traceOf(machine) };
-  const draft: EffectDraft = { kind: 'service', does: `waits for ${library.system}`, legs: [] };
-  if (hasTimeout(call, model, args) === false)
-    observation.addEffect(
-      placeEffect(draft, site, { ...common, hasTimeout: false, timeoutOnClient: library.timeoutOnClient }),
-    );
-  return resultOf(callee, args);
+  const system = model.system ?? library.system;
+  const draft: EffectDraft = { kind: 'service', does: `waits for ${system}`, legs: [] };
+  const common = { system, api: callee.path, trace: traceOf(machine), timeoutOnClient: library.timeoutOnClient };
+  observation.addEffect(placeEffect(draft, site, { ...common, hasTimeout: false }));
 }
 
 /** `wait_for(call())`, `with timeout(...)` and `process.communicate(timeout=...)` all bound a call that has no limit of its own. */

@@ -8,6 +8,7 @@ import { bindCall, resultOf } from './call-binding';
 import { record } from './call-effects';
 import { traceOf } from './call-trace';
 import { callModelAt } from './catalog';
+import { noteWait } from './deadlines';
 import { guessServiceEffect, serviceEffect } from './effects/services';
 import { asSetUp } from './first-use';
 import { circumstancesOf } from './flows';
@@ -44,7 +45,9 @@ export function callLibrary(
   // The `run` of a thread's subclass is not followed.
   if (callee.owner && callee.path === 'threading.Thread.start') observation.worker = site;
   const model = library && callModelAt(library, callee.path, callee.isResult && PLAIN_METHODS.has(name) ? 2 : 1);
-  if (model && !(model.effect === 'request' && NOT_A_CLIENT.test(callee.path)))
+  if (model?.effect === 'wait')
+    noteWait(bindCall(machine, observation, library, model, callee, args, site), model, args);
+  else if (model && !(model.effect === 'request' && NOT_A_CLIENT.test(callee.path)))
     return applyModel(bindCall(machine, observation, library, model, callee, args, site), model, args);
 
   selectAfterwards(machine, callee, args);

@@ -5,7 +5,7 @@ import { computedFrom, derivedFrom, isChosen, taintOf, withTags } from '../pytho
 import { type Arguments, DATA, literalsOf, NONE, type Value } from '../python/values';
 import { resultOf } from './call-binding';
 import { applyEffects } from './call-effects';
-import { wait, setDeadline } from './deadlines';
+import { setDeadline } from './deadlines';
 import { httpClient } from './effects/http-client';
 import { testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
@@ -35,7 +35,6 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
   if (model.effect === 'secret')
     return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
   if (model.effect === 'exists') return testOfExistence(call);
-  if (model.effect === 'wait') return wait(call, model, args);
   if (model.effect === 'client') return httpClient(call, resultOf(callee, args));
   if (model.effect === 'feed')
     return { ...resultOf(callee, args), taint: [...callee.taint, ...feed(call, callee, call.argument('input'))] };

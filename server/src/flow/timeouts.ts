@@ -30,7 +30,7 @@ export function hasTimeout(call: LibraryCall, model: CallModel, args: Arguments)
 const SOCKET_DEFAULT = /\bsetdefaulttimeout\(/;
 const OWN_TRANSPORT = /\bclass \w+\([\w.]*HTTPAdapter\)|\bTimeout\w*Adapter\(/;
 const ON_THE_CLIENT =
-  /setdefaulttimeout|job_timeout_ms|statement_timeout|max_execution_time|HttpOptions\([^()]*timeout|\.set_?timeout\(|\.(timeout|requests_kwargs)\s*=/i;
+  /setdefaulttimeout|job_timeout_ms|statement_timeout|max_execution_time|http_?options[^]{0,80}?timeout|\.set_?timeout\(|\.(timeout|requests_kwargs)\s*=/i;
 
 function fileSays({ machine }: LibraryCall, pattern: RegExp): boolean {
   return machine.host.testText(machine.frame.scope.module.source, pattern.source, ({ text }) => pattern.test(text));
