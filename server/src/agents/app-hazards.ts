@@ -79,11 +79,13 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
     sources.some(
       ({ path, text }) => path === at.path && /googleapi|google\.(oauth2|auth|cloud)|\.execute\(\)/.test(text),
     );
-  // What could not be read may be the use that needs the scope.
-  if (
-    tools.some(({ kind, unresolved }) => kind === 'unresolved' || (kind !== 'toolset' && unresolved.some(usesGoogle)))
-  )
-    return [];
+  if (tools.some(({ kind }) => kind === 'unresolved')) return [];
+  // What could not be read may be the use that needs the scope, unless its tool is seen to work with another system.
+  const doubtful = tools
+    .filter(({ kind, unresolved }) => kind !== 'toolset' && unresolved.some(usesGoogle))
+    .map(({ effects }) => models.scopes.filter((model) => effects.some(({ system }) => system === model.system)));
+  const mayNeed = (scope: string): boolean =>
+    doubtful.some((known) => known.length === 0 || known.some(({ scopes }) => scopes.includes(scope)));
   const literals = sources
     .filter(({ path, text }) => path.endsWith('.py') && /googleapis\.com\/auth\/|mail\.google\.com/.test(text))
     .flatMap(({ path, module }) =>
@@ -114,7 +116,7 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
     const isNeeded = uses.some(
       ({ model: { neededFor }, effect }) => effect.legs.includes('C') && new RegExp(neededFor).test(effect.does),
     );
-    if (!model || isNeeded) return [];
+    if (!model || isNeeded || mayNeed(scope)) return [];
     return [
       {
         kind: 'oauth-scope',
