@@ -122,6 +122,8 @@ export interface Gate {
   remedy?: string;
   /** What it would be with the setting that it hangs on switched on. */
   whenOn?: Gate;
+  /** A guard may refuse a call, though it asks no one. */
+  checksCalls?: boolean;
   /** What a guard that blocks some calls tests: `state.<key>`s and `context.<field>`s. */
   conditions?: string[];
 }

@@ -169,7 +169,7 @@ function namesAbove(app: App, agent: Agent, { agentId }: Tool): string[] {
 
 function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed }: Claim): boolean {
   const { authority, effects, gate } = tool;
-  const isUnguarded = gate.kind === 'none' && !gate.why.includes('checks calls');
+  const isUnguarded = gate.kind === 'none' && !gate.checksCalls;
   const isAnyone = isUnguarded && (authority === 'prompt-only' || authority === 'none');
   const tested = effects.flatMap(({ conditions = [] }) => conditions);
   switch (kind) {

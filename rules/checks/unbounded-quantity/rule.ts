@@ -19,7 +19,7 @@ export default defineRule({
     const costly = reaches(app, 'quantity').filter(({ tool, effect }) => isCostly(tool, effect));
     for (const reach of worstPerSource(costly)) {
       const { tool, sources } = reach;
-      if (tool.gate.kind !== 'none' || tool.authority === 'central' || tool.gate.why.includes('checks calls')) continue;
+      if (tool.gate.kind !== 'none' || tool.authority === 'central' || tool.gate.checksCalls) continue;
       yield onSink(
         reach,
         `The model chooses ${sources} of '${tool.name}', with no ceiling. Reject values over a limit, or require confirmation.`,

@@ -121,7 +121,7 @@ export class GuardReader {
     const unasked = tests.outcome;
     const conditions = tests.conditions();
     const gate = (kind: Gate['kind'], what: string): Gate => ({ ...gateBy(guard, kind, what), conditions });
-    if (!unasked.asks) return gate(...withoutAsking(tests));
+    if (!unasked.asks) return { ...gate(...withoutAsking(tests)), checksCalls: mayStop(unasked) };
     if (unasked.passes === 'always') return gate('broken', 'asks, but returns None, so the tool runs at once');
     if (unasked.passes === 'sometimes') {
       const holdsAfter = (call: HookCall): boolean =>

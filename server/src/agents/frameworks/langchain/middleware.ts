@@ -134,7 +134,7 @@ export function wrapperGate(
       : { kind: 'blocked', why: `${description} never calls its handler for it`, at: site };
   const conditions = contextNames(undecided);
   return conditions.length > 0
-    ? { kind: 'none', why: `${description} checks calls but asks nobody`, at: site, conditions }
+    ? { kind: 'none', why: `${description} checks calls but asks nobody`, at: site, conditions, checksCalls: true }
     : undefined;
 }
 

@@ -147,6 +147,7 @@ function guardrailGate(runtime: Runtime, { value, site: at }: Member, toolName: 
     return {
       kind: 'none',
       why: 'its tool input guardrail checks calls, but asks no one',
+      checksCalls: true,
       at,
       conditions: contextNames(undecided),
       checksArguments: undecided.some((test) => hasOrigin(test, 'model')),
