@@ -19,7 +19,8 @@ const agentsByNote = new WeakMap<Note, Single[]>();
 /** Leaves unresolved each run that the adapter of the `own` frameworks does not follow. */
 export function noteForeignRuns(observation: Observation, own: string[]): void {
   for (const call of observation.frameworkCalls) {
-    const framework = frameworkOf(call.callee.path);
+    // A ready-made agent can come from a package that is otherwise only a library.
+    const framework = (call.callee.owner && symbolOf(call.callee.owner)?.framework) ?? frameworkOf(call.callee.path);
     const agents = framework && !own.includes(framework.id) ? agentsRunBy(call) : undefined;
     if (!framework || !agents) continue;
     const message = `it runs an agent of ${framework.title}, whose tools could not all be followed from here`;
@@ -74,9 +75,9 @@ function effectsOf({ effects, gate }: Tool, { at }: Note): Effect[] {
   const isOpen = ['none', 'broken', 'conditional'].includes(gate.kind);
   return effects
     .filter(({ legs, unknownLegs }) => legs.length + unknownLegs.length > 0)
-    .map(({ does, system, rights, irreversible, confidence, basis, legs, unknownLegs }) => ({
+    .map(({ does, acts, system, rights, irreversible, confidence, basis, legs, unknownLegs }) => ({
       ...placeEffect({ kind: 'service', does, legs: legs.filter((leg) => isOpen || leg !== 'C') }, at),
-      ...{ system, rights, irreversible, confidence, basis },
+      ...{ acts, system, rights, irreversible, confidence, basis },
       unknownLegs: [...unknownLegs, ...legs.filter((leg) => !isOpen && leg === 'C')],
     }));
 }
