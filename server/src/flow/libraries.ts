@@ -45,7 +45,7 @@ export function callLibrary(
   // The `run` of a thread's subclass is not followed.
   if (callee.owner && callee.path === 'threading.Thread.start') observation.worker = site;
   const model = library && callModelAt(library, callee.path, callee.isResult && PLAIN_METHODS.has(name) ? 2 : 1);
-  if (model?.effect === 'wait')
+  if (library && model?.effect === 'wait')
     noteWait(bindCall(machine, observation, library, model, callee, args, site), model, args);
   else if (model && !(model.effect === 'request' && NOT_A_CLIENT.test(callee.path)))
     return applyModel(bindCall(machine, observation, library, model, callee, args, site), model, args);
