@@ -9,7 +9,7 @@ import type { EffectDraft } from './library-call';
 import { namesAnAction } from './vocabulary';
 
 const STORE = /database|document store|Vertex AI|Firestore|MongoDB|Redis/;
-const TESTS_PRESENCE = /exist|^is_?(file|dir)$|count|^(len|get|getsize|fetch(one|all)|find_one|first|scalar)$/;
+const TESTS_PRESENCE = /exist|^is_?(file|dir)$|count|^(len|get|getsize|fetchone|fetchall|find_one|first|scalar)$/;
 
 export function isStore({ kind, system }: EffectDraft, librarySystem: string): boolean {
   return kind === 'query' || kind === 'file' || STORE.test(system ?? librarySystem);
