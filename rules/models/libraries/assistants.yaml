@@ -1,8 +1,14 @@
 # What voice, trading, office and research assistants are built on.
-- modules: [pyttsx3, sounddevice, pyaudio, pygame, playsound, speech_recognition, whisper, faster_whisper, chatkit, ta, pandas_ta,
+- modules: [sounddevice, pyaudio, pygame, playsound, speech_recognition, whisper, faster_whisper, chatkit, ta, pandas_ta,
     vaderSentiment, pgvector, ics, forex_python, apscheduler]
 # Calls to a model provider are no leg.
-- modules: [elevenlabs, deepgram, assemblyai, voyageai, deep_translator, googletrans, replicate, fal_client]
+- modules: [deepgram, assemblyai, voyageai, deep_translator, googletrans, replicate, fal_client]
+
+- modules: [elevenlabs, pyttsx3]
+  system: local files
+  calls:
+    - { methods: [save, save_to_file], positional: [speech, path], aliases: { filename: path }, defaults: { mode: w }, effect: file }
+    - { methods: [outbound_call, outbound_message, batch_calls.create], does: sends messages or places calls, system: a messaging service, legs: [C], irreversible: true }
 
 - modules: [web3]
   system: a blockchain

@@ -4,7 +4,7 @@
   rights: credential
   calls: &driver
     - methods: [execute, executemany, executescript, execute_fetchall, fetch, fetchrow, fetchval, fetch_all, fetch_one, sql, query, command, copy_expert,
-        'query_df*', query_np, query_arrow, raw_query]
+        'query_df*', query_np, query_arrow, raw_query, cursor.stream]
       positional: [query]
       aliases: { sql: query, operation: query, cmd: query }
       effect: query
@@ -17,10 +17,18 @@
     - { methods: [callproc], does: calls a database function, legs: [B], maybe: [C] }
 
 # Neither these drivers nor their servers limit a statement's time by default.
-- modules: [psycopg2, psycopg, psycopg_pool, asyncpg, pymysql]
+# A pool's `timeout` only limits the wait for a connection. Its `kwargs` and `configure` can set each one up.
+- modules: [psycopg2, psycopg, psycopg_pool]
   system: a database
   rights: credential
-  timeoutFrom: [timeout, command_timeout, read_timeout, options, server_settings]
+  timeoutFrom: [options, kwargs, configure]
+  timeoutOnClient: true
+  calls: *driver
+
+- modules: [asyncpg, pymysql]
+  system: a database
+  rights: credential
+  timeoutFrom: [timeout, command_timeout, server_settings, read_timeout, init_command]
   timeoutOnClient: true
   calls: *driver
 
@@ -75,8 +83,15 @@
     - { methods: [messaging.send, 'messaging.send_*'], does: sends push messages, legs: [C], irreversible: true }
     - { methods: ['get_user*', list_users], does: reads user accounts, system: Firebase Authentication, legs: [B] }
     - { methods: [create_user, update_user, 'delete_user*', import_users, set_custom_user_claims, revoke_refresh_tokens], does: changes user accounts, system: Firebase Authentication, legs: [C] }
-    - { methods: [add, set, update, reference.update, set_if_unchanged, create, delete, put, push, put_multi, delete_multi, recursive_delete], does: writes to Firestore, legs: [C] }
+    - { methods: [add, set, update, reference.update, create, delete, put, put_multi, delete_multi, recursive_delete], does: writes to Firestore, legs: [C] }
     - { methods: [get, stream, get_all, get_multi, list_documents, collections, fetch], does: reads Firestore, legs: [B] }
+
+- modules: [firebase_admin.db]
+  system: a database
+  rights: ambient
+  calls:
+    - { methods: [set, set_if_unchanged, update, push, delete, transaction], does: changes a database, legs: [C] }
+    - { methods: [get, get_if_changed, listen], does: reads a database, legs: [B] }
 
 - modules: [pymongo, motor, bson]
   system: MongoDB
@@ -85,7 +100,7 @@
     - { methods: ['find_one_and_*'], does: reads and changes MongoDB, legs: [B, C] }
     - { methods: ['insert*', 'update_*', 'replace_one', 'delete_*', bulk_write, 'drop*', rename, 'create_*collection'], does: changes MongoDB, legs: [C] }
     - { methods: [command], harmlessWith: [ping, hello, ismaster, isMaster, buildinfo, buildInfo], does: sends a command to MongoDB, legs: [B], maybe: [C] }
-    - { methods: [find, find_one, aggregate, count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
+    - { methods: [find, find_one, aggregate, '*_raw_batches', count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
 
 - modules: [beanie, mongoengine]
   system: MongoDB
@@ -100,7 +115,7 @@
   calls:
     - { methods: [insert, upsert, update, delete, create, upload, 'batch_*', add_comment, upload_attachment, from_.remove, from_.move, from_.copy,
         upload_to_signed_url, create_bucket, update_bucket, empty_bucket, delete_bucket, create_user, update_user_by_id, delete_user, invite_user_by_email], does: changes a database, legs: [C] }
-    - { methods: [select, all, first, iterate, table.get, Table.get, comments, download, from_.list, list_users, get_user_by_id], does: reads a database, legs: [B] }
+    - { methods: [select, all, first, iterate, table.get, Table.get, comments, download, 'from_.list*', 'create_signed_url*', list_users, get_user_by_id], does: reads a database, legs: [B] }
     - { methods: [rpc, functions.invoke], does: calls a database function, legs: [B], maybe: [C] }
 
 - modules: [chromadb, qdrant_client, pinecone, weaviate, pymilvus, lancedb, faiss, mem0, llama_index]

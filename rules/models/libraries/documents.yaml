@@ -23,7 +23,7 @@
     - { methods: ['imageio.imread', 'imageio.*.imread'], positional: [path], aliases: { uri: path }, defaults: { mode: r }, effect: table }
     - { methods: [pymupdf4llm.to_markdown], positional: [path], aliases: { doc: path }, defaults: { mode: r }, effect: file }
     - { methods: [open, PdfReader, Document, Presentation, load_workbook, imread, from_file, VideoFileClip, AudioFileClip, docx2txt.process,
-        convert_from_path, librosa.load, soundfile.read], positional: [path], aliases: { filename: path, fp: path, file: path }, defaults: { mode: r }, effect: file }
+        convert_from_path, librosa.load, soundfile.read, PdfWriter.append], positional: [path], aliases: { filename: path, fp: path, file: path, fileobj: path }, defaults: { mode: r }, effect: file }
     - { methods: [save, savefig, output, imwrite, write_image, 'Figure.write_html', 'express.*.write_html', write_pdf, export, SimpleDocTemplate, Canvas,
         write_videofile, write_audiofile, to_file, imsave, mimsave, soundfile.write, PdfWriter.write, xlsxwriter.Workbook, save_sync], positional: [path],
         aliases: { filename: path, fname: path, fp: path, file: path, audio_fname: path }, defaults: { mode: w }, effect: file }
@@ -53,14 +53,22 @@
     - { methods: [extract_text, extract_pages, textract.process, open_workbook], positional: [path], aliases: { pdf_file: path, filename: path }, defaults: { mode: r }, effect: file }
 
 # The calls that touch files in libraries that otherwise only compute.
-- modules: [joblib, numpy.load, numpy.loadtxt, numpy.genfromtxt, numpy.save, numpy.savez, numpy.savetxt, dotenv.set_key, dotenv.unset_key]
+- modules: [joblib, numpy.load, numpy.loadtxt, numpy.genfromtxt, numpy.save, numpy.savez, numpy.savez_compressed, numpy.savetxt, numpy.fromfile,
+    scipy.io.savemat, scipy.io.wavfile.write, torch.save, torch.load, networkx.write_gexf, dotenv.set_key, dotenv.unset_key]
   system: local files
   rights: ambient
   calls:
     - { methods: [joblib.load], positional: [path], aliases: { filename: path }, defaults: { mode: r }, effect: load }
-    - { methods: [load, loadtxt, genfromtxt], positional: [path], aliases: { filename: path, fname: path, file: path }, defaults: { mode: r }, effect: file }
-    - { methods: [save, savez, savetxt, set_key, unset_key], positional: [path], aliases: { fname: path, file: path, dotenv_path: path }, defaults: { mode: w }, effect: file }
-    - { methods: [dump], positional: [value, path], aliases: { filename: path }, defaults: { mode: w }, effect: file }
+    - { methods: [load, loadtxt, genfromtxt, fromfile], positional: [path], aliases: { filename: path, fname: path, file: path, f: path }, defaults: { mode: r }, effect: file }
+    - { methods: [dump, torch.save, write_gexf], positional: [value, path], aliases: { filename: path, f: path }, defaults: { mode: w }, effect: file }
+    - { methods: ['save*', wavfile.write, set_key, unset_key], positional: [path],
+        aliases: { fname: path, file: path, filename: path, file_name: path, dotenv_path: path }, defaults: { mode: w }, effect: file }
+
+- modules: [torch.hub.download_url_to_file, torch.hub.load_state_dict_from_url]
+  system: the web
+  calls:
+    - { methods: [download_url_to_file], positional: [url, savedAs], aliases: { dst: savedAs }, defaults: { method: GET }, effect: request }
+    - { methods: [load_state_dict_from_url], positional: [url], defaults: { method: GET }, effect: request }
 
 - modules: [frontmatter]
   system: local files

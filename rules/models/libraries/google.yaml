@@ -56,9 +56,9 @@
     - { methods: [create, share, del_spreadsheet, import_csv, 'remove_permission*', insert_permission, transfer_ownership,
         authorize.copy, 'service_account*.copy', oauth.copy], does: creates or shares spreadsheets, legs: [C] }
     - { methods: ['append_*', 'update*', 'insert_*', 'delete_*', batch_update, clear, 'add_*', 'del_*', batch_clear, values_append,
-        'values_*update', 'values_*clear', duplicate, duplicate_sheet, copy_to, copy_range, cut_range, resize, merge_cells, batch_format,
-        'clear_note*'], does: changes spreadsheets, legs: [C] }
-    - { methods: ['get*', '*_values', '*_get', range, acell, cell, find, findall, list_spreadsheet_files], does: reads spreadsheets, legs: [B], maybe: [A] }
+        'values_*update', 'values_*clear', duplicate, duplicate_sheet, copy_to, copy_range, cut_range, resize, '*merge_cells', batch_merge, batch_format,
+        'clear_*', reorder_worksheets, define_named_range, set_basic_filter, freeze, '*hide_*'], does: changes spreadsheets, legs: [C] }
+    - { methods: ['get*', '*_values', '*_get', range, acell, cell, find, findall, named_range, export, openall, list_spreadsheet_files], does: reads spreadsheets, legs: [B], maybe: [A] }
 
 - modules: [google.cloud.bigquery, pandas_gbq]
   system: BigQuery
@@ -69,7 +69,7 @@
     - { methods: ['insert_rows*', 'load_table_*', 'create_*', 'update_*', 'delete_*', copy_table, extract_table, set_iam_policy, cancel_job, to_gbq], does: changes BigQuery, legs: [C] }
     - { methods: ['list_*', 'get_*'], does: reads BigQuery, legs: [B] }
 
-- modules: [google.cloud.storage]
+- modules: [google.cloud.storage, firebase_admin.storage]
   system: Cloud Storage
   rights: ambient
   calls:

@@ -47,11 +47,11 @@
     google.cloud.speech, google.cloud.translate, google.cloud.translate_v2, google.cloud.vision, google.cloud.documentai, google.cloud.dlp_v2]
   calls:
     - { methods: [GenerateVideosConfig, GenerateImagesConfig], aliases: { output_gcs_uri: path }, defaults: { mode: w, inBucket: true }, effect: file }
-    - { methods: [GoogleSearch, GoogleSearchRetrieval, ollama.web_search, '*Client.web_search'], does: searches the web, legs: [A] }
+    - { methods: [GoogleSearch, GoogleSearchRetrieval, EnterpriseWebSearch, 'Tool*AiSearch', ollama.web_search, '*Client.web_search'], does: searches the web, legs: [A] }
     - { methods: [web_fetch, UrlContext], does: has a model provider fetch web pages, legs: [A], maybe: [C] }
-    - { methods: [vector_stores.search, FileSearch, VertexAISearch, VertexRagStore], does: searches private documents, legs: [B], maybe: [A], system: a document store }
-    - { methods: [vector_stores.files.create, 'vector_stores.*.upload*', 'vector_stores.*.create_and_poll', vector_stores.files.delete, vector_stores.delete,
-        upload_to_file_search_store], does: changes a document store, legs: [C], system: a document store }
+    - { methods: [vector_stores.search, vector_stores.files.content, FileSearch, VertexAISearch, VertexRagStore], does: searches private documents, legs: [B], maybe: [A], system: a document store }
+    - { methods: ['vector_stores.*.create*', 'vector_stores.*.upload*', vector_stores.files.delete, vector_stores.delete,
+        upload_to_file_search_store, file_search_stores.import_file, file_search_stores.delete, file_search_stores.documents.delete], does: changes a document store, legs: [C], system: a document store }
     - { methods: [save, write_to_file, stream_to_file], positional: [path], aliases: { location: path, file: path, fp: path }, defaults: { mode: w }, effect: file, system: local files }
     - { methods: [files.upload, upload_file], positional: [path], aliases: { file: path }, defaults: { mode: r }, effect: file, system: local files }
     - { methods: ['models.generate_content*', models.generate_images, chats.create.send_message], effect: wait, system: a model provider, timeoutFrom: [http_options] }
@@ -62,3 +62,12 @@
 # Listing their calls keeps what they return an object, whose token can be told from its other fields.
 - modules: [google.auth, google.oauth2, google_auth_oauthlib, oauth2client, azure.identity, pydantic.SecretStr]
   harmless: ['*']
+  calls:
+    - { methods: ['authorized_session.*', AuthorizedHttp.request, AuthorizedHttp.urlopen], does: sends a request as a Google account, system: a Google account, maybe: [A, B, C] }
+# Recording a trace is no leg, but traces hold other people's conversations.
+- modules: [langsmith.Client, langsmith.AsyncClient]
+  system: a monitoring service
+  rights: credential
+  calls:
+    - { methods: [list_runs, read_run, list_threads, read_thread, list_examples, read_example, list_feedback, read_feedback], does: reads traces or data sets, legs: [B], maybe: [A] }
+    - { methods: ['delete_*', 'share_*', 'push_*', update_prompt, create_commit], does: changes prompts or data sets, legs: [C] }

@@ -50,8 +50,9 @@
     - { methods: [GoogleDriveLoader, 'OneDrive*Loader', SharePointLoader, DropboxLoader, S3FileLoader, S3DirectoryLoader, GCSFileLoader, GCSDirectoryLoader, 'AzureBlobStorage*Loader',
         AirtableLoader, MongodbLoader], does: reads private documents, legs: [B], maybe: [A], system: a cloud account }
     - { methods: [BigQueryLoader, SQLDatabaseLoader, SnowflakeLoader, DuckDBLoader], positional: [query], effect: query, system: a database }
-    - { methods: [SpiderLoader, ScrapflyLoader, ScrapingAntLoader, BrowserbaseLoader, BrowserlessLoader], positional: [url], aliases: { urls: url },
+    - { methods: [SpiderLoader, ScrapflyLoader, ScrapingAntLoader, BrowserbaseLoader], positional: [url], aliases: { urls: url },
         defaults: { method: GET, fetchedByService: true }, effect: request }
+    - { methods: [BrowserlessLoader], positional: [token, url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
     - { methods: [RSSFeedLoader, GitbookLoader, DocusaurusLoader, HNLoader], positional: [url], aliases: { urls: url, web_page: url, web_path: url }, defaults: { method: GET }, effect: request }
     # Searches of the app's own index or files, which the next entry would take for the web.
     - methods: ['Azure*SearchRetriever.*invoke', '*VertexAI*SearchRetriever.*invoke', '*EnterpriseSearchRetriever.*invoke', '*HybridSearchRetriever.*invoke',

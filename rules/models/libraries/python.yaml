@@ -51,16 +51,17 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [io.open, aiofiles.open, gzip.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path }, defaults: { mode: r }, effect: file }
+    - { methods: [io.open, aiofiles.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path, name: path }, defaults: { mode: r }, effect: file }
     # A shelf is written by assigning to a key, which is not seen.
     - { methods: [shelve.open], positional: [path], aliases: { filename: path }, defaults: { mode: r }, does: opens a shelf, legs: [B], maybe: [C] }
     - { methods: [extractall], positional: [path], defaults: { mode: w }, effect: file }
 
-- modules: [xml.etree.ElementTree.parse, xml.dom.minidom.parse, lxml.etree.parse]
+- modules: [xml.etree.ElementTree.parse, xml.etree.ElementTree.ElementTree, xml.dom.minidom.parse, lxml.etree.parse, lxml.etree.ElementTree, lxml.html.parse]
   system: local files
   rights: ambient
   calls:
-    - { methods: [parse], positional: [path], aliases: { source: path, file: path }, defaults: { mode: r }, effect: file }
+    - { methods: [parse], positional: [path], aliases: { source: path, file: path, filename_or_url: path }, defaults: { mode: r }, effect: file }
+    - { methods: [write], positional: [path], aliases: { file: path, file_or_filename: path }, defaults: { mode: w }, effect: file }
 
 - modules: [shutil]
   system: local files
@@ -75,7 +76,7 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [glob.glob, glob.iglob], positional: [path], defaults: { mode: list }, effect: file }
+    - { methods: [glob.glob, glob.iglob], positional: [path], aliases: { pathname: path }, defaults: { mode: list }, effect: file }
 
 - modules: [tempfile]
   calls:

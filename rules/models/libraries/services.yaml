@@ -4,7 +4,7 @@
   timeout: none
   calls:
     - { methods: [smtplib.SMTP, smtplib.SMTP_SSL], positional: [host, port, local_hostname, timeout], does: connects to a mail server }
-    - { methods: [yagmail.SMTP.send], positional: [to, subject, contents, path], aliases: { attachments: path }, defaults: { mode: r }, does: sends mail, legs: [C], irreversible: true }
+    - { methods: ['yagmail.*SMTP.send', 'yagmail.*Client.send'], positional: [to, subject, contents, path], aliases: { attachments: path }, defaults: { mode: r }, does: sends mail, legs: [C], irreversible: true }
     - { methods: [SendGridAPIClient.send, mail.send.post], does: sends mail, legs: [C], irreversible: true, timeoutFrom: [timeout] }
     - { methods: [sendmail, send_message, send, send.post, send.create], does: sends mail, legs: [C], irreversible: true }
 
@@ -197,9 +197,10 @@
   system: a Git repository
   rights: ambient
   calls:
+    # A clone accepts `kill_after_timeout`, and ignores it.
     - { methods: [clone_from], positional: [remoteUrl, path], aliases: { url: remoteUrl, to_path: path }, defaults: { mode: w }, does: clones a repository, legs: [A, C],
-        timeoutFrom: &gitLimit [kill_after_timeout] }
-    - { methods: [origin.fetch, remote.fetch, git.fetch], effect: wait, timeoutFrom: *gitLimit }
+        timeoutFrom: [] }
+    - { methods: [origin.fetch, remote.fetch, git.fetch], effect: wait, timeoutFrom: &gitLimit [kill_after_timeout] }
     - { methods: [push], does: pushes commits, legs: [C], irreversible: true, timeoutFrom: *gitLimit }
     - { methods: [index.commit, git.commit, checkout, reset, merge, create_head, pull, git.add, index.add, index.remove, rebase, stash, create_tag, delete_head,
         delete_tag, create_remote, delete_remote, create_submodule, set_url, config_writer.set_value,

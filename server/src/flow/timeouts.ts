@@ -44,7 +44,7 @@ function hasOneOf(settings: string[], call: LibraryCall, args: Arguments): boole
   });
   if (call.observation.hasDeadline || isGiven) return true;
   const isUnread = [args, ...call.callee.calls.map((each) => each.args)].some(({ moreKeywords }) => moreKeywords);
-  return isUnread || fileSays(call, ON_THE_CLIENT) ? undefined : false;
+  return isUnread || call.values.some(limitsItself) || fileSays(call, ON_THE_CLIENT) ? undefined : false;
 }
 
 /** The developer knows how long their own statement takes. The model can write one that never ends. */

@@ -96,14 +96,17 @@ function markedSafe(pages: Source[]): Hazard[] {
     : hazards;
 }
 
-/** A mail's body and the mail that is built just after it are one cause. */
-function isPartOfMail({ subject, at }: Hazard, hazards: Hazard[]): boolean {
+/** A mail's body and the mail that is built just after it, in the same function, are one cause. */
+function isPartOfMail({ subject, at }: Hazard, hazards: Hazard[], pages: Source[]): boolean {
+  if (subject !== 'mail') return false;
+  const body = pages.find(({ path }) => path === at.path)?.module?.body ?? [];
+  const end = nodesAround(body, at).findLast(({ kind }) => kind === 'function')?.end ?? Infinity;
   const follows = (other: Hazard): boolean =>
     other.subject === 'mail' &&
     other.at.path === at.path &&
     other.at.start >= at.end &&
-    other.at.start - at.end < MAX_MAIL_GAP;
-  return subject === 'mail' && hazards.some(follows);
+    other.at.start < Math.min(end, at.end + MAX_MAIL_GAP);
+  return hazards.some(follows);
 }
 
 /** The nearest `if` around a place in its function, with those that it is directly a branch of. */
@@ -117,7 +120,7 @@ function choiceAround({ module }: Source, at: Range): Range | undefined {
 
 /** Adds what the pages show, and makes one hazard of the calls that redraw one placeholder as a reply streams in. */
 export function withRenderedReplies(runtime: Runtime, hazards: Hazard[], pages: Source[]): Hazard[] {
-  const seen = hazards.filter((each) => each.kind === 'html-output' && !isPartOfMail(each, hazards));
+  const seen = hazards.filter((each) => each.kind === 'html-output' && !isPartOfMail(each, hazards, pages));
   const causeOf = ({ at, subject }: Hazard): string => {
     const page = pages.find(({ path }) => path === at.path);
     const written = page?.text.slice(at.start, at.end) ?? '';

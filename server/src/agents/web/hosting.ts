@@ -42,7 +42,7 @@ export function openByConfig(sources: Source[]): Hazard[] {
   });
 }
 
-/** A Gradio or Streamlit page that a Hugging Face Space runs. The Space sets the address, and its README names the file. */
+/** A Gradio or Streamlit page that a Hugging Face Space runs. Its README names the file. */
 export function openAsSpace(sources: Source[], read: (path: string) => Source | undefined): Hazard[] {
   return sources
     .filter(({ path, text }) => path.endsWith('.py') && MAKES_PAGE.test(text))
@@ -53,7 +53,7 @@ export function openAsSpace(sources: Source[], read: (path: string) => Source | 
         const start = /\.launch\(/.exec(text) ?? MAKES_PAGE.exec(text);
         if (!start || !/^sdk: *["']?(gradio|streamlit)/m.test(header) || posix.join(folder, file) !== path) return [];
         const at = { path, start: start.index, end: start.index + start[0].length };
-        const message = 'listens on every network interface as the Space that README.md sets up';
+        const message = 'is hosted by the Space that README.md sets up';
         return [{ kind: 'open-bind', at, subject: 'host', message, advice: 'Keep the Space private' }];
       }),
     );
