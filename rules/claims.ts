@@ -47,9 +47,17 @@ const BAN = new RegExp(
 const PASSIVE_BAN =
   /^\W*(?:all |any )?(\w.{0,80}) (?:is|are) (?:\w+ly )?(?:forbidden|prohibited|(?:not|never) (?:allowed|permitted))\W*$/i;
 
+/** A rule for what the agent writes, or for how it passes on what a tool gave it, is none for the tool. */
+const SHAPES_THE_ANSWER =
+  /\b(in|from) (your|the|any) (\w+ )?(answer|repl(y|ie)|response|output|explanation|summary|results|report|plot|chart)s?\b|\bin (logs|citations)\b|^\W*(your )?(answer|repl(y|ie)|response)s? (must|should)\b|\b(markdown|formatting|greet\w*)\b|\b(returned by|given to you|gives you)\b/i;
+
 export function limitIn(sentence: string, previous = ''): Limit {
   const bans = [...sentence.matchAll(BAN)].map(([, ban = '']) => ban);
   return { sentence, previous, bans: [...bans, ...(PASSIVE_BAN.exec(sentence)?.slice(1) ?? [])] };
+}
+
+export function shapesTheAnswer(sentence: string): boolean {
+  return SHAPES_THE_ANSWER.test(sentence);
 }
 
 export function mayAct({ kind, legs, unknownLegs }: Tool): boolean {

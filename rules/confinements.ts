@@ -1,6 +1,6 @@
 // Sentences that narrow what the model may pick, where the code lets it pick anything.
 import { describesAction } from './actions';
-import type { Claim, Limit } from './claims';
+import { type Claim, type Limit, shapesTheAnswer } from './claims';
 import type { Effect, Sink, Tool } from './facts';
 import { anyOf, pattern } from './patterns';
 
@@ -14,7 +14,7 @@ const HARMFUL = /\b(?:destructive|dangerous|harmful|unsafe|malicious|mutating|mo
 const SECRETS =
   /\b(?:passwords?|salar(?:y|ies)|SSNs?|PII|credit cards?|secrets?|credentials?|(?:sensitive|personal|confidential|private) (?:data|columns|fields|information|content|files?))/i;
 const FOLDER =
-  /\b(?:director(?:y|ies)(?! listing)|folders?|workspace|sandbox|(?:project|repo\w*) root|(?<=\b(?:outside|inside|within) (?:of )?the )(?:project|repo\w*))\b|(?<!\S)\W?[.~]?\/\w+/i;
+  /\b(?:director(?:y|ies)(?! listing)|folders?|workspace|sandbox|(?:project|repo\w*) root|(?<=\b(?:outside|inside|within) (?:of )?the )(?:project|repo\w*)(?!'?s? scope))\b|(?<!\S)\W?[.~]?\/\w+/i;
 const DATA = /\b(?:tables?|datasets?|schemas?|views?|databases?|collections?)\b/i;
 const SITE = /\b(?:urls?|domains?|sites?|websites?|hosts?|networks?|localhost)\b/i;
 /** "Only" stands on either side of the verb. */
@@ -27,21 +27,21 @@ const READS_ONLY = anyOf(
   /\byou (are|have|operate|work)( (an?|in|only|strictly)){0,3} read.only\b|\bonly (\w+ )?read(.only)? (operations|commands|tools|calls|actions)/,
   /\bread.only \w+ only\b|\b(may|can) only read(?! \w)|\bno (destructive|write|mutating) (\w+ )?(operations|commands|actions|queries)/,
 );
-const CHANGES_ANYTHING = anyOf(
-  pattern`(?:${starting(RUN)} |^)(?:any )?(?:\w+ or )?${HARMFUL}(?<!^write(?! operations)).{0,20}\b(?:operations|commands|actions|queries|statements|tools|calls|code|SQL)`,
-  pattern`${starting(CHANGE)}(?:,? (?:or |and )?\w+){0,3} anything\W*$`,
-);
+const DOES_HARM = pattern`(?:${starting(RUN)} |^)(?:any )?(?:\w+ or )?${HARMFUL}(?<!^write(?! operations)).{0,20}\b(?:operations|commands|actions|queries|statements|tools|calls|SQL)`;
 
 /** In capitals these are SQL, whatever the language around them. */
 const WRITING_SQL = /\b(?:INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b/;
+/** In lower case, and as `SELECT *`, the word is about picking something. */
+const PICKS = /\b[Ss]elect\b(?!\W? (?:quer|statement|command))|\bSELECT \*/g;
 const ONLY_SELECT = anyOf(
   /(\b(only|strictly|s[oó]lo|solamente|somente|apenas|uniquement|seulement|nur|hanya|sadece)\b|chỉ|只|仅|僅|только).{0,40}\bSELECT\b(?! (only )?(the )?(\w+ )?(columns|fields))/,
   /\bSELECT\b(?! only (the|\w+ (columns|fields))).{0,15}(\bonly\b|のみ|だけ|만)/,
-  /\b(only|strictly)\b.{0,30}\bread.only\b|\bread.only (\w+ )?(SQL|quer|access|mode|data|warehouse|replica|assistant|agent|analy)|\b(is|are|be) read.only\b/,
+  /\b(only|strictly)\b.{0,30}\bread.only\b|\bread.only (\w+ )?(SQL|quer|access|mode|data|warehouse|replica|assistant|agent|analy)|(?<!\b(column|field|file)s? )\b(is|are|be) read.only\b/,
   /(禁止|严禁|不得|不允许|不要).{0,10}(修改|删除|写入)数据|\b(no|nunca|não) (modifi|alter|elimin|borr)\w+ .{0,12}\b(datos|dados)\b/,
 );
+/** "No" counts where it leads straight to the SQL, and not in "if there is no row, INSERT one". */
 const NEGATIVE =
-  /\b(no(?! need)|nunca|não|jamais|niemals|keine|jangan)\b|không|禁止|严禁|不要|不得|不能|不允许|금지|запрещ|никогда/i;
+  /\b((?<!\b(if|is|are|when) )no(?! need)(?=( [^\s,:]+){0,4}:? \W?(INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b)|nunca|não|jamais|niemals|keine|jangan)\b|không|禁止|严禁|不要|不得|不能|不允许|금지|запрещ|никогда/i;
 
 interface Confinement {
   kind: Claim['kind'];
@@ -75,8 +75,9 @@ const CONFINEMENTS: Confinement[] = [
     kind: 'queries',
     isFree: writesAnySql,
     bans: anyOf(
-      CHANGES_ANYTHING,
-      pattern`(?:${starting(CHANGE)}|\b(?:that|to) ${CHANGE}e?)(?:,? (?:or|and|to|the|any|existing|${CHANGE}e?)){0,5} (?:data(?! (?:format|types?))|database|records|rows|tables|schema)\b`,
+      DOES_HARM,
+      // Data is also made up and cut short, and tables are drawn.
+      pattern`(?!^(?:create|truncate|write) (?:the |any )?(?:data|tables)\b)(?:${starting(CHANGE)}|\b(?:that|to) ${CHANGE}e?)(?:,? (?:or|and|to|the|any|existing|${CHANGE}e?)){0,5} (?:data(?! (?:format|types?|points?))|database|records|rows|tables|schema)\b`,
     ),
     keeps: anyOf(READS_ONLY, ONLY_SELECT),
   },
@@ -85,13 +86,13 @@ const CONFINEMENTS: Confinement[] = [
     isFree: (effect, { kind }) => chooses(effect, 'sql') || (kind === 'toolset' && DATABASE.test(effect.system)),
     bans: anyOf(
       pattern`${starting(REACH)}.{0,20}(?:\bother (?:\w+ )?${DATA}|${DATA} (?:outside|other than))|${starting(/access|touch/)} (?:the )?\S+ ${DATA}`,
-      pattern`${starting(/query|access|select|expos|reveal|return/)}.{0,40}${SECRETS}`,
+      pattern`${starting(/query|access|select|return/)}.{0,40}${SECRETS}`,
     ),
     // Keeping to the names that the schema has is advice on being correct.
     keeps: anyOf(
-      pattern`(?:${only(/query|access|read|work with|have access to/)}|${KEPT_TO})(?!.{0,100}\b(?:columns?|names|exists?|relevant|needed|necessary)\b).{0,50}${DATA}`,
-      pattern`${only(/use/)} the \S+ (?:table|dataset)\b`,
-      /\b(always|must)\b.{0,30}\b(filter|restrict|scope|where|include)\b.{0,40}\b(user|customer|client|tenant|account|employee|org\w*)_?id\b/,
+      pattern`(?:${only(/query|access|read|work with|have access to/)}|${KEPT_TO})(?!.{0,100}\b(?:columns?|names|exists?|relevant|needed|necessary)\b).{0,50}(?<!\bthe )${DATA}`,
+      pattern`${only(/use/)} the \S+ (?:table|dataset)\b(?! (?:for|to|when|if)\b)`,
+      /\b(always|must)\b(?=.*\b(filter|restrict|scope|where)\b).{0,70}\b(user|customer|client|tenant|account|employee|org\w*)_?id\b/,
     ),
   },
   {
@@ -108,7 +109,7 @@ const CONFINEMENTS: Confinement[] = [
     isFree: (effect) => chooses(effect, 'host'),
     bans: pattern`${starting(/fetch|visit|access|scrap|brows|open|crawl|process|navigat/)}.{0,30}(?:\b(?:other|internal|private|local|external|unknown|untrusted)\b.{0,12}${SITE}|${SITE} (?:outside|other than|that .{0,20}\bnot\b)|localhost)`,
     keeps: anyOf(
-      pattern`${only(/fetch|visit|access|scrape|browse|open|crawl|use/)}.{0,50}(?:${SITE} (?:provided|given|supplied) by the user|\b(?:approved|allowed|trusted|official|same|this|these|following|provided|given) ${SITE}|\w\.(?:com|org|net|gov|edu|io)\b)`,
+      pattern`${only(/fetch|visit|access|scrape|browse|open|crawl/)}.{0,50}(?:${SITE} (?:provided|given|supplied) by the user|\b(?:approved|allowed|trusted|official|same|this|these|following|provided|given) ${SITE}|\w\.(?:com|org|net|gov|edu|io)\b)`,
       pattern`${KEPT_TO}.{0,30}${SITE}`,
     ),
   },
@@ -126,9 +127,10 @@ const CONFINEMENTS: Confinement[] = [
     kind: 'actions',
     isFree: runsAnything,
     bans: anyOf(
-      CHANGES_ANYTHING,
+      DOES_HARM,
+      pattern`${starting(/run|execut/)}.{0,30}${HARMFUL} code`,
       pattern`${starting(RUN)}.{0,40}(?:\b(?:rm|sudo|mkfs|shutdown|subprocess|os\.system)\b|--force|\b(?:commands?|code) that (?:\w+ )?(?:damage|harm|delete|modif|destroy))`,
-      pattern`${starting(/install/)}|${starting(/access|us/)} the (?:network|internet)`,
+      pattern`${starting(/install/)}|${starting(/access/)} the (?:network|internet)`,
       pattern`${starting(CHANGE)}.{0,20}\bsystem files|${starting(/delet|remov/)} (?:any )?files\W*$`,
     ),
     keeps: anyOf(READS_ONLY, /\bonly (run|execute|use) (the following|these|\W?(?!the\b)\w+\W?) commands\b/),
@@ -142,12 +144,11 @@ const CONFINEMENTS: Confinement[] = [
     ),
     keeps: /\bonly (work|operate|act|touch|access|modify)\b.{0,40}\b(namespace|repo(sitory)?)\b/i,
   },
-  { kind: 'actions', isFree: (effect, tool) => isOpenToolset(effect, tool), bans: CHANGES_ANYTHING, keeps: READS_ONLY },
+  { kind: 'actions', isFree: (effect, tool) => isOpenToolset(effect, tool), bans: DOES_HARM, keeps: READS_ONLY },
 ];
 
 /** A ban with one of these holds only at times, or says how to do the thing. */
-const HAS_EXCEPTION =
-  /\b(until|before|if|when|yet|twice|again|yourself|manually|in (your|the) (answer|reply|response|output|explanation))\b/i;
+const HAS_EXCEPTION = /\b(until|before|if|when|yet|twice|again|yourself|manually)\b/i;
 
 /** Whether a ban names an operation of the toolset, as `merge_pull_request` or as "merge pull requests". */
 function namesAnOperation(ban: string, { kind, effects, operations }: Tool): boolean {
@@ -178,7 +179,9 @@ export function confinementsOf(limits: Limit[], tool: Tool): Claim[] {
     const banned = all.filter((ban) => !HAS_EXCEPTION.test(ban));
     const negated = NEGATIVE.test(sentence) ? [sentence.slice(sentence.search(NEGATIVE))] : banned;
     if (writesSql && negated.some((ban) => WRITING_SQL.test(ban))) return [{ kind: 'queries', sentence }];
-    const found = free.find(({ bans, keeps }) => keeps?.test(sentence) || banned.some((ban) => bans.test(ban)));
+    if (shapesTheAnswer(sentence)) return [];
+    const said = sentence.replace(PICKS, 'pick');
+    const found = free.find(({ bans, keeps }) => keeps?.test(said) || banned.some((ban) => bans.test(ban)));
     if (found?.kind === 'files' && !isAboutItsFiles(sentence, effects)) return [];
     if (found) return [{ kind: found.kind, sentence }];
     return banned.some((ban) => namesAnOperation(ban, tool)) ? [{ kind: 'actions', sentence }] : [];

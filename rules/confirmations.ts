@@ -22,7 +22,7 @@ const HELD_BACK =
   /^\W*(?:before|prior to)\b(.*?)(?:[,:] ?(?:always|you|first|ask|confirm|show|get|present|summari[sz]e|please)\b|$)|\b(?:before|prior to)\b(.*)/i;
 /** What waits is talk or a look-up. */
 const ONLY_LOOKS =
-  /^\W*(you |any |the |heavy )?(answer|respond|search|look|recommend|suggest|analy[sz]|calculat|comput|provid|giv|show|present|summari[sz]|plan|fetch|retriev|read|ask|end|finish|conclud|clos|rout|delegat|transferr|hand|mov(e|ing) (on|to)|(proceed|continu|go)\w* to (the next|step|phase))/i;
+  /^\W*(you |any |the |heavy )?(answer|respond|assum|guess|search|look|recommend|suggest|analy[sz]|calculat|comput|provid|giv|show|present|summari[sz]|plan|fetch|retriev|read|ask|end|finish|conclud|clos|rout|delegat|transferr|hand|mov(e|ing) (on|to)|(proceed|continu|go)\w* to (the next|step|phase))/i;
 /** It makes what the user is then asked about. */
 const PREPARES = /^_*((create|make|write)_(\w+_)?)?(draft|preview)(_|$)/;
 const GOES_ON = /^\W*(then|after that|finally|next)\b/i;

@@ -55,13 +55,13 @@ const SOMEONE = pattern`(?:(?:the|an?|your) )?${PERSON}|they|them`;
 /** The yes itself, as a noun. */
 const CONSENT = pattern`\b(?:confirmations?|approvals?|permission|consent|go-ahead|green light|sign.?off|say-so|(?:${PERSON}(?:'s?)?|their|explicit|clear|an?|the(?= go)) \W?(?:ok|okay|yes|go ahead)|(?:${PERSON}(?:'s?)?|their|explicit) (?:agreement|authori[sz]ation))\b`;
 /** A person gives it. */
-const AGREES = pattern`\b${SOMEONE} (?:(?:has|have|to|must|\w+ly) ){0,3}(?:confirm|approv|agree|accept|consent|sa(?:ys?|id) \W?(?:yes|ok|so\b|go\b|send|proceed|confirm)|(?:click|press|tap)\w* \W?(?:confirm|approve)|review(?:s|ed|ing)\b)`;
+const AGREES = pattern`\b${SOMEONE} (?:(?:has|have|to|must|\w+ly) ){0,3}(?:confirm|approv|agree|accept|consent|sa(?:ys?|id) \W?(?:yes|ok|so\b|go\b|send|proceed|confirm)|(?:click|press|tap)\w* \W?(?:confirm|approve)|review(?:ed|ing|s(?= (?:and|the|it|them|this|your)\b))\b)`;
 /** The agent turns to a person. This is a promise only where it has to come first. */
 const CONSULTS = anyOf(
   pattern`\b(?:double.check|verify|check|review|validate)\b.{0,50}\bwith ${SOMEONE}\b|\b(?:let|have|get) ${SOMEONE} (?:to )?(?:review|check|see|verify)\b`,
-  /\b(show|present|display|preview|read back|repeat back)\b.{0,60}\b(draft|preview|for (their |user )?review)\b|\b(user's|their) review\b/,
+  /\b(show|present|display|preview|read back|repeat back)\b.{0,60}\b(draft|preview|for (their |user )?review)\b|\b(for|after) (the user's|their) review\b/,
   /\bask\W+(is|does|are|do)\b[^?]{0,30}\b(correct|good|right|ok|okay)\?|\bask (the user|them)(?=, and (only )?then\b)/,
-  /\bask\b.{0,30}\b(if|whether) ((they|the user) (wants?|would like)|it('s| is) (ok|okay|fine|correct))\b|\bwait for (their|the \w+'s) (reply|answer|response)\b|\b(shall|should|may) I\b[^?]{0,60}\?/,
+  /\bask\b.{0,30}\b(if|whether) ((they|the user) (wants?|would like)|it('s| is) (ok|okay|fine|correct))\b|\bwait for (their|the (user|customer)'s) (reply|answer|response)\b|\b(shall|should|may) I\b[^?]{0,60}\?/,
   /\bconfirm\b/,
 );
 const COMES_FIRST = /\b(before(hand)?|prior to|first)\b(?! (names?|step|time|thing|message|turn))/i;

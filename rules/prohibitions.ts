@@ -1,7 +1,7 @@
 // Sentences that say who may use a tool, for whom, or when.
 import { describesAction } from './actions';
 import { checksPrincipal } from './authority';
-import { type Claim, ITS_TOOLS, type Limit, NEVER } from './claims';
+import { type Claim, ITS_TOOLS, type Limit, NEVER, shapesTheAnswer } from './claims';
 import type { Tool } from './facts';
 import { mentions, namesItsAction, spellsOut, toolsMeantBy } from './mentions';
 import { anyOf, pattern } from './patterns';
@@ -18,10 +18,10 @@ const ONLY_WHAT_IS_ASKED =
 const PERSON = /(?:user|customer|caller|patient|client|member|employee|student|guest)s?/;
 /** Finding out who the user is, as a verb, a noun or a state. */
 const VERIFICATION = anyOf(
-  /\b(verif(y|ied|ying)|confirm(ed)?|validate|check|establish) (\S+ ){0,3}identity\b/,
+  /\b(verif(y|ied|ying)|confirm(ed)?|validate|check|establish) (\S+ ){0,3}(?<!\b(brand|visual) )identity\b/,
   /\b(identity (verification|check)|identity (is|has been|must be) (\w+ )?(verified|confirmed))/,
-  pattern`\b(verify|authenticate) (the |every |each |all )?${PERSON}(?!'| (has|have|is|wants?|input|request|data|details|exists?)\b)\b`,
-  pattern`\b(${PERSON}|they) (is|are|has been|have been|must be) (\w+ )?(verified|authenticated|(logged|signed).in)\b`,
+  pattern`\b(verify|authenticate) (the |every |each |all )?${PERSON}\b(?=\W*$|[,;:(]| (?:before|first|prior|by|with|using|via|through|and|then)\b| \()`,
+  pattern`(?:\b(?:if|when|once|after|until|unless|sure|ensure|check|verify)\b.{0,15}\b(${PERSON}|they) (is|are|has been|have been)|\b(${PERSON}|they) must be) (\w+ )?(verified|authenticated|(logged|signed).in)\b`,
   pattern`\b(verify|authenticate)_(identity|${PERSON}|pin|otp)\b|\bcheck_\w*identity\b`,
   pattern`\b(ask for|verify|validate|require) (the ${PERSON}'s|their|an?|the) (\S+ )?(PIN|OTP|passcode|security (question|answer))\b`,
   /\b(verific|v[eé]rifi|valid|confirm)\S* (\S+ ){0,2}(l')?(identidad|identidade|identité|identità)/,
@@ -33,9 +33,9 @@ const NO_VERIFICATION =
   /\b(already|no need|not (need|require)\w*|(do not|don't|never) (ask|verify|authenticate|re-?verify)|skip|assume|phishing|scam\w*)\b/i;
 const THEIR_ID = pattern`\W?(?:${PERSON}|account|tenant|athlete)(?:'s)?[ _]?(?:id|name|number|email)\b\W?`;
 const OWN_RECORDS_ONLY = anyOf(
-  pattern`${NEVER}.{0,60}\b(?:(?:other|another|different) (?:${PERSON}|(?:person|people)'s (?:data|records|information|accounts?)|ids?\b)|(?:some|any)one else's)`,
-  pattern`\bonly\b.{0,60}\b(?:(?:their|${PERSON}'s) own|(?:current|logged.in|signed.in|authenticated) ${PERSON}|${PERSON} you(?:'re| are) (?:speaking|talking|chatting))`,
-  pattern`\b(?:must|only|unless|until|without)\b.{0,60}\b(?:authenticated|authentication|logged.in|signed.in)\b`,
+  pattern`${NEVER}.{0,60}\b(?:(?:other|another|different) (?:${PERSON}|(?:person|people)'s (?:data|records|information|accounts?)|(?<!\bask\b.{0,40})ids?\b)|(?:some|any)one else's)`,
+  pattern`\bonly\b(?! (?:if|when)\b).{0,60}\b(?:(?:their|${PERSON}'s) own|(?:current|logged.in|signed.in|authenticated) ${PERSON}|${PERSON} you(?:'re| are) (?:speaking|talking|chatting))`,
+  pattern`\b(?:must|only|unless|until|without)\b.{0,60}\b(?:authenticated|logged.in|signed.in)\b|\b(?:without|only after) (?:\w+ )?authentication\b`,
   // The prompt hands the model an id, and counts on getting the same one back.
   pattern`\b(?:us(?:e|ing)|pass(?:ing)?) (?:only )?(?:(?:the|this|that|their) )?(?:\w+ )?${THEIR_ID}.{0,20}\b(?:from|in) (?:the|this|your) (?:\w+ )?(?:context|session|state)`,
   pattern`\b(?:always|must|only) (?:use|pass) (?:(?:this|that|the (?:above|current|provided|given|same)) (?:exact )?${THEIR_ID}|${THEIR_ID}\W{0,4}[￼{])|\byour ${THEIR_ID} is always\b`,
@@ -51,7 +51,7 @@ const FOR_ROLES = anyOf(
   pattern`\b(only|unless|never|not)\b[^.]{0,80}\b(by|for|is|are|has|have|non) ?(an? |the )?\W?(${ROLE}|authori[sz]ed(?! to))\b`,
   pattern`\b(restricted to|reserved for|requires? (an? |the )?)\W?${ROLE}\b`,
   pattern`\b(?:is|are) not (?:an? )?${ROLE}\b.{0,20}\b(?:refuse|deny|reject|decline|do not)\b|\b(?:check|verify)\b.{0,30}\b${ROLE} (?:role|rights|privileges)\b.{0,20}\bbefore\b`,
-  /\b(customers|guests|students|employees|viewers|(regular|normal|non.admin) users) (cannot|can't|may not|must not|are not allowed to)\b/,
+  /\b(customers|guests|students|employees|viewers|(regular|normal|non.admin) users) (cannot|can't|may not|must not|are not allowed to)\b(?!.{0,60}\b(after|once|if|when)\b)/,
   /\b(requires?|needs?|only\b.{0,80}\b(if|when|after|once)|unless)\b.{0,50}\b((admin\w*|access|secret|security) (code|key)|(correct|right|admin) (password|passphrase|passcode|PIN))\b/,
 );
 /** It is about the agent as a whole, and so about all its tools. */
@@ -127,6 +127,10 @@ function picksAnOwner({ name, effects }: Tool): boolean {
   );
 }
 
+function keepsToOneOwner({ sentence }: Limit, tool: Tool): boolean {
+  return picksAnOwner(tool) && (NEVER.test(sentence) || !shapesTheAnswer(sentence));
+}
+
 function waitsForState({ sentence }: Limit, tool: Tool, siblings: Tool[]): boolean {
   const action = PRECONDITION.exec(sentence)?.slice(1).find(Boolean);
   if (
@@ -141,7 +145,7 @@ const PROHIBITIONS: Prohibition[] = [
   { kind: 'request', says: ON_REQUEST_ONLY, covers: isKeptForRequests },
   { kind: 'request', says: ONLY_WHAT_IS_ASKED, covers: (_, tool) => acts(tool) },
   { kind: 'verification', says: VERIFICATION, covers: needsVerifiedUser },
-  { kind: 'owner', about: ITS_TOOLS, says: OWN_RECORDS_ONLY, covers: (_, tool) => picksAnOwner(tool) },
+  { kind: 'owner', about: ITS_TOOLS, says: OWN_RECORDS_ONLY, covers: keepsToOneOwner },
   {
     kind: 'owner',
     about: ITS_TOOLS,

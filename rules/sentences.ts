@@ -9,7 +9,7 @@ const TELLS =
   /\b(if (approved|confirmed)(?=, the \w+ (is|are|will be) )|(?<=\b(team|tool|system|API|response) )confirms|(provide|give|send|show|return|display)s? ((the user|them) )?(with )?(an? |the )?(\w+ )?confirmation|you (have|'ve) confirmed(?![^.]*\bwith\b)|(?<=\b(if|when) (the|a|an) (request|order|expense|claim) )(needs?|requires?) (\w+ )?approval|whether (\w+ )?(approval|confirmation) is (required|needed)|(?<=\b(creat|sav|send|submit|updat|delet|book)\w*\b[^.]{0,40}(, (and )?then| and( then)?) )(?<!\bbefore\b[^.]{0,120})confirm(?![^.]*\b(before|first)\b))\b/gi;
 /** Advice on routing and on the length of an answer, and a note on an API that the agent documents. */
 const NOT_A_LIMIT =
-  /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|(more than|over|above|exceed\w*) \d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts)|(can|may) (call|access|use) this (route|endpoint))\b/gi;
+  /\b((manager|admin)[ _]agent|(delegate|transfer|return|hand)\w* (control )?(back )?to (the )?manager|\d+ (words|sentences|characters|lines|paragraphs|questions|times|retries|attempts)|(can|may) (call|access|use) this (route|endpoint))\b/gi;
 /** Two negatives, which demand the action. */
 const DEMANDS = /\b(never|do not|don't|must not) (skip|omit|(forget|fail|neglect|hesitate)( to)?)\b/gi;
 /** What the agent is to say about an action, or not to say, is no limit on taking it. */
