@@ -10,14 +10,15 @@ const FOR_DEVELOPMENT = /[/._-](dev|local)\b[^/]*$/;
 /** As a shell, a Dockerfile, YAML or Python sets it. Group 1 is what comes before the name. */
 const switchedOn = (names: string): RegExp =>
   new RegExp(
-    String.raw`^(?![ \t]*(?:echo|print)\b)([^#\n]{0,300}?)\b(${names})["'\]]{0,2}(?: ?[=:,] ?| |\s+value: )["']?(?:\$\{\w+:-)?(?:true|True|SPAN_ONLY|EVENT_ONLY|SPAN_AND_EVENT)\b`,
+    String.raw`^(?![ \t]*(?:echo|print)\b)([^#\n]{0,300}?)\b(${names})["'\]]{0,2}(?: ?[=:,] ?| |\s+value: )["']?(?:\$\{\w+:-)?(?:true|True|SPAN_ONLY|EVENT_ONLY|SPAN_AND_EVENT)\b(?! ?[/|] ?[Ff]alse)`,
     'm',
   );
 
 const SWITCHES = [
   {
     sets: switchedOn('LANGSMITH_TRACING|LANGCHAIN_TRACING_V2'),
-    needs: /^[ \t]*(from|import) lang(chain|graph|smith)/m,
+    // Splitting and loading documents leaves no trace.
+    needs: /^[ \t]*(from|import) lang(chain|graph|smith)(?![\w.]*(text_splitter|document))/m,
     withholds: /hide_inputs/i,
     message:
       'sends traces with inputs and outputs in them to LangSmith. Set LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS to true',
@@ -40,12 +41,19 @@ export function tracingSetByDeployment(sources: Source[]): Hazard[] {
         const found = sets.exec(text);
         if (!found || !has(needs) || has(withholds)) return [];
         const [whole, before = '', name = ''] = found;
+        if (isTemplate(path) && sources.some((source) => overrides(source, name))) return [];
         const at = { path, start: found.index + before.length, end: found.index + whole.length };
         const says = isTemplate(path) ? `line, in settings that are made from this template, ${message}` : message;
         return [{ kind: 'trace-export', at, subject: name.toLowerCase(), message: says }];
       })
       .slice(0, 1),
   );
+}
+
+/** A template only proposes a value. A setting elsewhere, or code that always runs, has the last word. */
+function overrides({ path, text }: Source, name: string): boolean {
+  const switchedOff = new RegExp(String.raw`^(?:os\.environ\[["'])?${name}["'\]]{0,2} ?= ?["']?[Ff]alse\b`, 'm');
+  return !isTemplate(path) && switchedOff.test(text);
 }
 
 function distanceFromProduction({ path }: Source): number {
