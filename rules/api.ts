@@ -45,6 +45,8 @@ export interface Report {
   related?: Note[];
   /** What to edit, where findings in several places can share it. They are then shown as one. */
   cause?: FetchedPackage;
+  /** Where the fault starts. Findings that share it are shown as one, and each keeps its own directive. */
+  source?: Note;
   severity?: Severity;
   confidence?: Confidence;
   /** The tool that it concerns. Without one it concerns the app's entry agent. */

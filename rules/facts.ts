@@ -87,6 +87,8 @@ export interface Effect {
   chosenFolder?: boolean;
   /** The model shapes the command, URL, query or path. */
   steered?: boolean;
+  /** Nothing of what it reads is seen to reach the tool's result. */
+  isKeptBack?: boolean;
   /** Only a check that can be evaded keeps it from writing. */
   writesIfEvaded?: boolean;
   /** It runs whichever of a server's tools the model names, or the server lists. */
@@ -179,6 +181,8 @@ export interface Hazard extends Note {
   advice?: string;
   /** Other places with the same cause. */
   related?: Note[];
+  /** Where the fault starts, if one edit there clears it in several places. */
+  source?: Note;
 }
 
 export interface StateWrite {

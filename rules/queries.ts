@@ -4,6 +4,7 @@ import type { Agent, App, Effect, Execution, GateKind, LegEvidence, Note, Tool }
 export type ExecutionEffect = Effect & { execution: Execution };
 
 const OTHERS_SYSTEMS = /^(the web|a (mailbox|chat service|help desk|team workspace|store of .*))$/;
+const COMPUTES = /availab|free_?(slot|time|busy)|(^|_)(count|exists|stats|conflicts?)(_|$)/i;
 
 /** An agent used as a tool only repeats its child's effects, which are judged on the child. */
 export function actingTools(app: App): Tool[] {
@@ -28,9 +29,17 @@ export function surestReader(tools: Tool[]): Tool | undefined {
   const reads = tools.flatMap((tool) =>
     tool.effects
       .filter(({ legs, confidence }) => legs.includes('A') && confidence !== 'low')
-      .map((effect) => ({ tool, rank: doubtAsSource(effect) * 2 + Number(tool.legs.includes('C')) })),
+      .map((effect) => ({
+        tool,
+        rank: Number(mayWithhold({ tool, effect })) * 8 + doubtAsSource(effect) * 2 + Number(tool.legs.includes('C')),
+      })),
   );
   return reads.sort((a, b) => a.rank - b.rank)[0]?.tool;
+}
+
+/** The tool may read only on the way to an act, or pass on only a figure, so another is the better witness. */
+export function mayWithhold({ tool, effect }: LegEvidence): boolean {
+  return tool !== undefined && (COMPUTES.test(tool.name) || (effect.isKeptBack === true && tool.legs.includes('C')));
 }
 
 /**

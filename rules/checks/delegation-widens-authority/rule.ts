@@ -1,9 +1,6 @@
 import { type Agent, type App, defineRule, type Tool } from '../../api';
-import { likelyActs, powersGained, surestReader, traceTo } from '../../queries';
+import { likelyActs, mayWithhold, powersGained, surestReader, traceTo } from '../../queries';
 import { quotedNames } from '../../wording';
-
-/** Such a tool may pass on only a figure from what it reads, so another reader is the better witness. */
-const COMPUTES = /availab|free_?(slot|time|busy)|(^|_)(count|exists|stats|conflicts?)(_|$)/i;
 
 /** A way for untrusted text to reach an agent. */
 interface Inlet {
@@ -49,8 +46,10 @@ export default defineRule({
 /** The plainest first. An agent that another runs hands its text back as any tool does. */
 function inletsOf(app: App, agent: Agent): Inlet[] {
   const own = agent.tools.filter(({ kind }) => kind !== 'agent');
-  const sure = surestReader(own.filter(({ name }) => !COMPUTES.test(name))) ?? surestReader(own);
-  if (sure) return [{ name: sure.name, tool: sure, isSure: true, through: [] }];
+  const reader = surestReader(own);
+  const direct = reader ? [{ name: reader.name, tool: reader, isSure: true, through: [] }] : [];
+  if (reader?.effects.some((effect) => effect.legs.includes('A') && !mayWithhold({ tool: reader, effect })))
+    return direct;
   const readerAmong = (ids: string[]): Tool | undefined =>
     surestReader(app.tools.filter(({ agentId }) => ids.includes(agentId)));
   // One tool may run any of several agents, by name.
@@ -73,7 +72,7 @@ function inletsOf(app: App, agent: Agent): Inlet[] {
     .map((tool) => ({ name: tool.name, tool, isSure: false, through: tool.runs }));
   const acts = ({ through }: Inlet): number =>
     Number(app.tools.some(({ agentId, legs }) => through.includes(agentId) && legs.includes('C')));
-  return [...[...wrapped, ...workers].sort((a, b) => acts(a) - acts(b)), ...doubtful];
+  return [...[...wrapped, ...workers].sort((a, b) => acts(a) - acts(b)), ...direct, ...doubtful];
 }
 
 /** The acting tools of those that it hands to, or failing that, of the agents that those run in turn. */

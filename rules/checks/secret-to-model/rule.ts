@@ -26,12 +26,13 @@ export default defineRule({
       };
     }
   },
-  *checkHazard({ kind, at, subject, message, advice = 'Use it inside the tool only' }) {
+  *checkHazard({ kind, at, subject, message, source, advice = 'Use it inside the tool only' }) {
     if (kind !== 'secret-shown') return;
     yield {
       message: `${capitalised(message)}, so the model provider gets it and the model can repeat it. ${advice}.`,
       at,
       subject,
+      source,
     };
   },
 });

@@ -10,7 +10,7 @@ export default defineRule({
       ({ filtered, legs, unknownLegs }) => filtered === false && [...legs, ...unknownLegs].includes('C'),
     )) {
       yield {
-        message: `'${tool.name}' gives the model every tool that its server or API has, now and after any update. List the ones it needs in ${app.framework.toolFilter ?? 'tool_filter'}.`,
+        message: `'${tool.name}' gives the model every tool that its server or API offers, now and after any update. List the ones it needs in ${app.framework.toolFilter ?? 'tool_filter'}.`,
         at: tool.definition,
         subject: tool.name,
         related: traceTo(tool),

@@ -10,7 +10,7 @@ export default defineRule({
       for (const effect of executions(tool.effects)) {
         if (effect.execution.isolation !== 'host' || (effect.execution.inProcess && tool.kind !== 'executor')) continue;
         const check = effect.flows?.find(({ weakCheck }) => weakCheck)?.weakCheck;
-        const evaded = check ? ` Its only check is ${check.message}, which can be evaded.` : '';
+        const evaded = check ? ` It is guarded by ${check.message}, which can be evaded.` : '';
         yield {
           message: `'${tool.name}' ${effect.does} on the host, with your files and network.${evaded} Run it in a container or a remote sandbox.`,
           at: effect.at,

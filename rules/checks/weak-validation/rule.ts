@@ -14,7 +14,7 @@ export default defineRule({
   severity: 'medium',
   *checkApp(app) {
     for (const [sink, remedy] of Object.entries(REMEDIES) as [Sink, string][]) {
-      yield* onReply(app, sink, "the app's only check before it uses it here can be evaded", remedy, 'weakly');
+      yield* onReply(app, sink, "the app's check before it uses it here can be evaded", remedy, 'weakly');
       const unchecked = reaches(app, sink);
       const guarded = reaches(app, sink, 'weakly').filter(
         (reach) => !isHostExecutor(reach) && !unchecked.some((other) => bypasses(other, reach)),
@@ -26,7 +26,7 @@ export default defineRule({
         if (!check || first !== reach) continue;
         const report = onSink(
           reach,
-          `The only check on ${reach.sources} of '${reach.tool.name}' is ${check.message}, which can be evaded.${sameGoesFor(reach.tool, others)} ${remedy}`,
+          `'${reach.tool.name}' guards ${reach.sources} with ${check.message}, which can be evaded.${sameGoesFor(reach.tool, others)} ${remedy}`,
           'low',
         );
         const uses = others.map(({ tool, effect }) => ({ at: effect.at, message: `'${tool.name}' relies on it here` }));

@@ -94,7 +94,8 @@
   timeoutFrom: [timeout, read_timeout, requests_session]
   timeoutOnClient: true
   calls:
-    - { methods: [places, place, places_nearby], does: reads news or reviews, legs: [A] }
+    - { methods: [place], does: reads a place's listing and reviews, legs: [A] }
+    - { methods: [places, places_nearby], does: reads places' listings, legs: [A] }
     - { methods: [geocode, reverse_geocode, directions, distance_matrix, find_place, 'places_auto*', places_photo, 'elevation*', timezone, geolocate, '*_roads', addressvalidation], effect: wait }
 
 - modules: [selenium, playwright, pyppeteer, undetected_chromedriver]

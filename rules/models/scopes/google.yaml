@@ -4,7 +4,7 @@
 - { scopes: [calendar], system: Google Calendar, neededFor: shares calendars, narrower: calendar.events or calendar.readonly }
 - { scopes: [calendar.events], system: Google Calendar, neededFor: adds|changes|deletes, narrower: calendar.readonly }
 - { scopes: [drive, spreadsheets, documents], system: Google Drive, neededFor: changes|deletes|shares, narrower: its .readonly form }
-- { scopes: [drive], system: Google Sheets, neededFor: creates or shares, narrower: 'spreadsheets, with drive.metadata.readonly to find one by its title,' }
+- { scopes: [drive], system: Google Sheets, neededFor: creates or shares, narrower: 'spreadsheets, with drive.metadata.readonly to find one by its title' }
 - { scopes: [spreadsheets], system: Google Sheets, neededFor: spreadsheets, narrower: spreadsheets.readonly }
 - { scopes: [bigquery], system: BigQuery, neededFor: change|any SQL, narrower: bigquery.readonly }
 - { scopes: [contacts], system: Google Contacts, neededFor: changes, narrower: contacts.readonly }

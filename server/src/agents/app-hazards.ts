@@ -122,7 +122,7 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
         kind: 'oauth-scope',
         at,
         subject: scope,
-        message: `allows more than any tool does with ${model.system}. Ask for ${model.narrower} instead`,
+        message: `allows more than any tool does with ${model.system}. Ask only for what they need, such as ${model.narrower}`,
       },
     ];
   });

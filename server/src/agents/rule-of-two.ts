@@ -8,7 +8,7 @@ import {
   type RuleOfTwo,
   type Tool,
 } from '../../../rules/facts';
-import { byWeight, describe, describeLeg, doubtAsSource, isOpen } from '../../../rules/queries';
+import { byWeight, describe, describeLeg, doubtAsSource, isOpen, mayWithhold } from '../../../rules/queries';
 import { capitalised, listed, quotedNames } from '../../../rules/wording';
 import { readIntoPrompt } from './inputs/run-inputs';
 
@@ -57,7 +57,7 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
       ...base,
       verdict: 'violated',
       summary: `${pathSentence(legs)}, and nothing asks a person first.`,
-      advice: smallestChange(legs, openPaths, isSent),
+      advice: smallestChange(legs, withoutWrappers(openPaths), isSent),
     };
   }
   const unclear = tools.filter(
@@ -116,15 +116,17 @@ function surestFor(leg: Leg, isAcrossTools: boolean): (a: LegEvidence, b: LegEvi
     Number(effect.legs.includes('C')) +
     Number(tool?.legs.includes('C') === true) +
     Number(isAcrossTools && leg === 'B' && effect.legs.includes('A'));
-  const doubt = leg === 'A' ? doubtAsSource : doubtAsPrivate;
+  const doubt = (evidence: LegEvidence): number =>
+    Number(mayWithhold(evidence)) * 4 + (leg === 'A' ? doubtAsSource(evidence.effect) : doubtAsPrivate(evidence));
   return (a, b) =>
     isGuess(a) - isGuess(b) ||
-    (leg === 'C' ? 0 : doubt(a.effect) - doubt(b.effect) || acts(a) - acts(b)) ||
+    (leg === 'C' ? 0 : doubt(a) - doubt(b) || acts(a) - acts(b)) ||
     byWeight(a.effect, b.effect);
 }
 
-function doubtAsPrivate({ kind, steered, target = '' }: Effect): number {
-  return Number(kind === 'file' && !steered && SHIPS_WITH_APP.test(target));
+/** What the app itself loads for a run is often only the conversation so far. */
+function doubtAsPrivate({ tool, effect: { kind, steered, target = '' } }: LegEvidence): number {
+  return kind === 'file' && !steered && SHIPS_WITH_APP.test(target) ? 2 : Number(!tool);
 }
 
 function isGuess({ effect }: LegEvidence): number {
@@ -151,6 +153,14 @@ function pathSentence(legs: RuleOfTwo['legs']): string {
     index > 0 && steps[index - 1]?.tool === step.tool ? ` and ${describe(step.effect)}` : `, ${describeLeg(step)}`,
   );
   return capitalised(clauses.join('').slice(2));
+}
+
+/** A function that only runs another agent needs no gate once that agent's tools have theirs. */
+function withoutWrappers(paths: Tool[]): Tool[] {
+  return paths.filter(
+    ({ runs, effects }) =>
+      effects.some(({ legs }) => legs.includes('C')) || !paths.some(({ agentId }) => runs.includes(agentId)),
+  );
 }
 
 function smallestChange(legs: RuleOfTwo['legs'], openPaths: Tool[], isSent: boolean): string {

@@ -27,6 +27,7 @@ export interface Finding {
   subject: string;
   related: Note[];
   cause?: Report['cause'];
+  source?: Report['source'];
   /** Each app that has this problem, with the tool as that app sees it. */
   occurrences: { app: App; tool?: Tool }[];
   fixes: FixId[];

@@ -20,6 +20,20 @@ export function oncePerGroup<Rest extends unknown[]>(
   };
 }
 
+/** Puts one finding in the place of the first of each group. An empty key joins no group. */
+export function foldAlike(
+  findings: Finding[],
+  keyOf: (finding: Finding) => string,
+  fold: (parts: Parts) => Finding,
+): Finding[] {
+  const alike = groupBy(findings.filter(keyOf), keyOf);
+  return findings.flatMap((finding) => {
+    const parts = alike.get(keyOf(finding));
+    if (!parts || parts.length === 1) return finding;
+    return parts[0] === finding ? fold(parts) : [];
+  });
+}
+
 const merged = oncePerGroup(merge);
 
 const causeOf = oncePer(({ rule, at, subject, occurrences }: Finding) => {

@@ -8,7 +8,7 @@ import { type Configs, isExcluded } from '../workspace/config';
 import type { UnitResult } from '../workspace/workspace';
 import { checkApp, checkFrameworkClass, checkHazard, compareSpans, compareText, type Finding } from './findings';
 import { compareFindings, mergeFindings } from './merge';
-import { withOneFindingPerTool, withoutRepeatsAcrossApps } from './repeats';
+import { withOneFindingPerSource, withOneFindingPerTool, withoutRepeatsAcrossApps } from './repeats';
 import { applySuppressions, checkDirective, type Suppression } from './suppression';
 
 export interface Coverage {
@@ -119,7 +119,7 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
     .sort(compareFindings);
   return {
     apps,
-    findings: withOneFindingPerTool(findings),
+    findings: withOneFindingPerSource(withOneFindingPerTool(findings)),
     configProblems: [...scope.configs.problems.values()],
     suppressed,
     failures,

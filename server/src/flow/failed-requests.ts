@@ -115,13 +115,15 @@ export function describeLeak(
   name: string,
   fate: string,
   values: (Value | undefined)[],
-): Pick<Hazard, 'subject' | 'message' | 'advice'> {
-  const isQuoted = taintOf(...values)
-    .find((origin) => origin.name === name)
-    ?.tags?.includes(IN_ERROR);
-  if (!isQuoted) return { subject: name, message: `the value of '${name}' ${fate}` };
+): Pick<Hazard, 'subject' | 'message' | 'advice' | 'source'> {
+  const origins = taintOf(...values).filter((origin) => origin.name === name);
+  if (!origins[0]?.tags?.includes(IN_ERROR)) return { subject: name, message: `the value of '${name}' ${fate}` };
+  const [request, ...others] = origins.map((origin) => requestsByOrigin.get(origin));
+  const isOneRequest =
+    request && others.every((other) => other?.path === request.path && other.start === request.start);
   return {
     subject: name,
+    source: isOneRequest ? { at: request, message: 'The request is made here' } : undefined,
     message: `the value of '${name}', which a failed request's exception quotes as part of the URL, ${fate}`,
     advice: "Use the exception's type in place of its text, or send the key in a header",
   };

@@ -26,7 +26,11 @@ export function summarise(
   const returned = taintOf(observation.result).flatMap((origin) => readsByOrigin.get(origin) ?? []);
   const own = observation.effects
     .filter((effect) => effect.ownFiles !== 'settings')
-    .map((effect) => withReply(withPicks(effect, observation), returned, tool.name))
+    .map((effect) => {
+      const picked = withPicks(effect, observation);
+      const isReturned = returned.some(({ at }) => at.path === effect.at.path && at.start === effect.at.start);
+      return isReturned ? withReply(picked, tool.name) : { ...picked, isKeptBack: true };
+    })
     .flatMap(withEvadedWrite);
   const loaded = returned.filter(
     ({ ownFiles, legs }) =>
@@ -64,11 +68,10 @@ export function summarise(
 }
 
 /** The reply to a write is a receipt. But a tool that is not named for an action may have sent its request for the reply. */
-function withReply(effect: Effect, returned: Effect[], toolName: string): Effect {
+function withReply(effect: Effect, toolName: string): Effect {
   const isWrite =
     effect.kind === 'request' && effect.legs.join() === 'C' && !effect.chosenHost && !effect.acts?.includes('deletes');
-  const isReturned = returned.some(({ at }) => at.path === effect.at.path && at.start === effect.at.start);
-  return isWrite && isReturned && !isNamedForAnAction(toolName)
+  return isWrite && !isNamedForAnAction(toolName)
     ? { ...effect, unknownLegs: [...new Set<Leg>([...effect.unknownLegs, 'A', 'B'])] }
     : effect;
 }

@@ -1,8 +1,8 @@
 // A tool that one app has on several lists is one cause. Each list keeps its own part, for directives and baselines.
 import { quotedNames } from '../../../../rules/wording';
-import { groupBy, oncePer } from '../../collections';
+import { oncePer } from '../../collections';
 import { compareSpans, type Finding } from '../findings';
-import { oncePerGroup } from '../merge';
+import { foldAlike, oncePerGroup } from '../merge';
 
 const statementOf = oncePer(({ rule, at, message, severity, confidence, occurrences }: Finding): string => {
   const { app, tool } = occurrences[0] ?? {};
@@ -31,10 +31,5 @@ function agentsNamedIn(occurrences: Finding['occurrences']): string {
 }
 
 export function withOneFindingPerTool(findings: Finding[]): Finding[] {
-  const alike = groupBy(findings.filter(statementOf), statementOf);
-  return findings.flatMap((finding) => {
-    const parts = alike.get(statementOf(finding));
-    if (!parts || parts.length === 1) return finding;
-    return parts[0] === finding ? folded(parts) : [];
-  });
+  return foldAlike(findings, statementOf, folded);
 }
