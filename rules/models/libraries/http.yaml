@@ -55,12 +55,13 @@
     youtube_transcript_api, scholarly, pytrends]
   system: the web
   calls:
+    - { methods: [DDGS.extract], positional: [url], defaults: { method: GET }, effect: request }
     - { methods: [extract, crawl, '*TavilyClient.map', get_contents], positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
     # These send their requests with no limit, and take none.
     - { methods: [wikipedia.search, wikipedia.summary, wikipedia.page, arxiv.Client.results, arxiv.Search.results], does: searches the web, legs: [A], timeoutFrom: [] }
     - { methods: [serpapi.Client.search, serpapi.search], does: searches the web, legs: [A], timeoutFrom: [timeout] }
     - { methods: [YouTubeTranscriptApi.fetch, YouTubeTranscriptApi.list, 'YouTubeTranscriptApi.get_transcript*', list_transcripts], does: searches the web, legs: [A], timeoutFrom: [http_client] }
-    - methods: [text, news, images, videos, answers, answer, stream_answer, 'find_similar*', '*search*', summary, page, results, get_dict, get_json, 'get_*', fetch]
+    - methods: [text, news, images, videos, books, answers, answer, stream_answer, 'find_similar*', '*search*', summary, page, results, get_dict, get_json, 'get_*', fetch]
       does: searches the web
       legs: [A]
 
@@ -104,11 +105,14 @@
     - { methods: [goto, Chrome.get, Firefox.get, Remote.get, Edge.get, WebDriver.get], positional: [url], defaults: { method: GET }, effect: request }
     - { methods: [request.get], positional: [url], defaults: { method: GET }, effect: request }
     - { methods: [request.post], positional: [url], defaults: { method: POST }, effect: request }
+    - { methods: [request.put, request.patch], positional: [url], defaults: { method: PUT }, effect: request }
+    - { methods: [request.delete], positional: [url], defaults: { method: DELETE }, effect: request }
+    - { methods: [save_as], positional: [path], defaults: { mode: w }, effect: file, system: local files }
     - { methods: [click, dblclick, fill, type, press, send_keys, submit, select_option, check, set_input_files, tap, uncheck, set_checked, insert_text,
         press_sequentially, 'drag_*', double_click, send_keys_to_element, 'select_by_*'], does: clicks or types in a browser, legs: [C] }
     - { methods: [screenshot, pdf], defaults: { mode: w }, does: reads web pages, legs: [A] }
     - { methods: [save_screenshot, get_screenshot_as_file], positional: [path], defaults: { mode: w }, does: reads web pages, legs: [A] }
-    - { methods: [content, inner_text, inner_html, text_content, screenshot, '*_screenshot*', 'find_element*', evaluate, execute_script, all_inner_texts,
+    - { methods: [content, inner_text, inner_html, text_content, screenshot, '*_screenshot*', 'find_element*', evaluate, evaluate_all, execute_script, all_inner_texts,
         all_text_contents, 'eval_on_selector*', aria_snapshot], does: reads web pages, legs: [A] }
   reads:
     - { attributes: [page_source], does: reads web pages, legs: [A] }
