@@ -1,7 +1,8 @@
 // Writes that most likely change nothing that anyone relies on. They keep leg C, at low confidence.
 import { valuesOf } from '../python/arguments';
 import { variantsOf, withHoles } from '../python/text';
-import { optionsOf, stringsOf } from '../python/values';
+import { stringsOf } from '../python/values';
+import { usesConnection } from './connections';
 import { isStore } from './first-use';
 import type { EffectDraft, LibraryCall } from './library-call';
 
@@ -17,7 +18,8 @@ export function asBookkeeping(call: LibraryCall, draft: EffectDraft, system: str
 /** The table, collection, key or file is named for a cache, or for what was asked or said. */
 function isRecordOfUse(call: LibraryCall, { kind, writes = '' }: EffectDraft): boolean {
   const { callee } = call;
-  if (kind === 'file') return writes.split(',').every((name) => RECORD_OF_USE.test(name.replace(/.*\//, '')));
+  if (kind === 'file')
+    return writes.split(',').every((name) => RECORD_OF_USE.test(name.slice(name.lastIndexOf('/') + 1)));
   const query = call.argument('query');
   if (query)
     return variantsOf(query).every((parts) => RECORD_OF_USE.test(WRITTEN_TABLE.exec(withHoles(parts))?.[1] ?? ''));
@@ -30,12 +32,9 @@ function isRecordOfUse(call: LibraryCall, { kind, writes = '' }: EffectDraft): b
 }
 
 /** The model's own SQL can still write files in an engine other than SQLite. */
-function isInMemory({ callee, values }: LibraryCall, { steered }: EffectDraft): boolean {
-  return [callee, ...values].some((value) =>
-    optionsOf(value).every((option) => {
-      const [opening] = option.kind === 'external' ? option.calls : [];
-      const name = opening?.args.positional[0]?.value;
-      return name?.kind === 'constant' && name.value === ':memory:' && (!steered || opening?.path.includes('sqlite'));
-    }),
-  );
+function isInMemory(call: LibraryCall, { steered }: EffectDraft): boolean {
+  return usesConnection(call, ({ path, args }) => {
+    const name = args.positional[0]?.value;
+    return name?.kind === 'constant' && name.value === ':memory:' && (!steered || path.includes('sqlite'));
+  });
 }

@@ -3,7 +3,7 @@ import type { Comprehension, Expr } from '../syntax/ast';
 import { type Checks, checksOn, withOutcomes } from './checks';
 import type { Machine } from './machine';
 import { EVERY_SINK, taintOf, withTags } from './taint';
-import { stringsOf, type Value } from './values';
+import { optionsOf, stringsOf, type Value } from './values';
 
 /** One character stands for each class. */
 const CLASSES: Partial<Record<string, string>> = {
@@ -41,11 +41,15 @@ export function sinksSafeWithout(pattern: string): string[] {
   }
 }
 
-/** The sinks that are safe for what `re.sub` leaves. */
+/** The sinks that are safe for what `re.sub` leaves, whichever of its patterns is used. */
 export function sinksSafeAfterRemoving(pattern: Value | undefined): readonly string[] {
-  const [source = ''] = stringsOf(pattern);
+  const [first = [], ...others] = optionsOf(pattern).map((each) => sinksSafeAfter(stringsOf(each)[0] ?? ''));
+  return first.filter((sink) => others.every((sinks) => sinks.includes(sink)));
+}
+
+function sinksSafeAfter(source: string): string[] {
   // The usual cleaning of a file's name takes out every slash.
-  if (/^\[(?!\^)[^\]]*\/[^\]]*\][+*]?$/.test(source)) return ['path'];
+  if (/^\[(?!\^)[^\]/]*\/[^\]]*\][+*]?$/.test(source)) return ['path'];
   const leavesWords = /^(\[\^[^\]'"`;&|$/]*\]|\\W|\\D)[+*]?$/.test(source);
   // Words and brackets are enough to call a function.
   const forWords = leavesWords ? EVERY_SINK.filter((sink) => sink !== 'code' || !source.includes('(')) : [];

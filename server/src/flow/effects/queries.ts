@@ -4,7 +4,8 @@ import { valuesOf } from '../../python/arguments';
 import { hasOrigin, isChosen, taintOf, taintSignature } from '../../python/taint';
 import { HOLE, holesOf, type Part, variantsOf, withHoles } from '../../python/text';
 import { SELECTS } from '../../python/validation';
-import { DATA, isNone, literalsOf, optionsOf, type Value } from '../../python/values';
+import { DATA, isNone, literalsOf, optionsOf } from '../../python/values';
+import { type Opening, usesConnection } from '../connections';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { namesAnAction } from '../vocabulary';
@@ -101,13 +102,11 @@ function isDryRun(call: LibraryCall): boolean {
 
 /** SQLite runs one statement for each call, and none that starts with SELECT can write. */
 function isOneSelect(call: LibraryCall): boolean {
-  const opensSqlite = (value: Value): boolean => {
-    const [opening] = value.kind === 'external' ? value.calls : [];
-    const [name] = opening ? valuesOf(opening.args) : [];
-    if (!opening || !name) return false;
+  const opensSqlite = ({ path, args }: Opening): boolean => {
+    const [name] = valuesOf(args);
+    const urls = name ? variantsOf(name).map(withHoles) : [];
     return (
-      /^(sqlite3|aiosqlite)\.connect$/.test(opening.path) ||
-      variantsOf(name).every((parts) => /^sqlite[:+]/.test(withHoles(parts)))
+      urls.length > 0 && (/^(sqlite3|aiosqlite)\.connect$/.test(path) || urls.every((url) => /^sqlite[:+]/.test(url)))
     );
   };
   const isSelect = ([first]: Part[]): boolean => {
@@ -119,7 +118,7 @@ function isOneSelect(call: LibraryCall): boolean {
   };
   return (
     !call.callee.path.endsWith('.executescript') &&
-    [call.callee, ...call.values].some((value) => optionsOf(value).every(opensSqlite)) &&
+    usesConnection(call, opensSqlite) &&
     variantsOf(call.argument('query') ?? DATA).every(isSelect)
   );
 }
