@@ -1,7 +1,7 @@
-import type { Agent, App, Framework, Gate, Note } from '../../../../../rules/facts';
+import type { Agent, App, Framework, Note } from '../../../../../rules/facts';
 import type { FrameworkCall } from '../../../flow/observation';
 import { argumentAt } from '../../../python/arguments';
-import { type Instance, lastSegment, literalsOf, type Site, stringsOf } from '../../../python/values';
+import { type Instance, lastSegment, literalsOf, stringsOf } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
@@ -14,11 +14,11 @@ import { RUN_METHODS } from './function-tools';
 import { hookControls } from './guard-controls';
 import { hookFaults } from './guard-faults';
 import { GuardReader } from './guard-reader';
-import { callbackGuards, pluginGuards } from './guards';
+import { callbackGuards } from './guards';
 import type { LaunchSpec } from './launches';
 import type { AgentNode } from './nodes';
 import { readIntoState, withOutsideText } from './outside-state';
-import { gateAt, newToolGate, type Placement, placeInsideTool, placeSubAgent } from './placement';
+import { newToolGate } from './placement';
 import { constantUsers, memorySaves } from './run-hazards';
 import { lifetimeOf } from './state';
 import { steeredByState } from './state-sinks';
@@ -28,24 +28,7 @@ import { baseSpec, type ToolSpec } from '../../tool-spec';
 import { modelledEffects } from '../../../flow/operations';
 import { transfersOf } from './transfers';
 import { ADK } from './version';
-
-/** The agents of a project, each read once and with its id. */
-export interface Graph {
-  nodeOf(instance: Instance): AgentNode;
-  idOf(node: AgentNode): string;
-  /** The node and all that it can reach, parents first. */
-  reach(node: AgentNode): AgentNode[];
-}
-
-interface Visits {
-  gates: Map<ToolSpec, Gate[]>;
-  placements: Placement[];
-  mentions: Site[];
-  calledBy?: AgentNode;
-  parent?: AgentNode;
-}
-
-const MAX_PLACEMENTS_PER_AGENT = 16;
+import { type Graph, visitAll, type Visits } from './visits';
 
 export function buildApp(
   project: Project,
@@ -146,68 +129,6 @@ export function buildApp(
 /** ADK delegates to a task or single-turn sub-agent through a tool of its name. */
 function isOfferedAsTool({ instance }: AgentNode): boolean {
   return stringsOf(fieldOf(instance, 'mode')?.value).some((mode) => mode !== 'chat');
-}
-
-/** Walks the app once for each way that it is started, and collects each tool's gate in each place. */
-function visitAll(
-  { runtime }: Project,
-  graph: Graph,
-  entry: AgentNode,
-  launches: LaunchSpec[],
-  reader: GuardReader,
-  version: string,
-): Map<AgentNode, Visits> {
-  const nodes = graph.reach(entry);
-  const visits = new Map<AgentNode, Visits>(
-    nodes.map((node) => [node, { gates: new Map(), placements: [], mentions: [] }]),
-  );
-  for (const { agent, site } of nodes.flatMap(({ listed }) => listed))
-    visits.get(graph.nodeOf(agent))?.mentions.push(site);
-  const visit = (node: AgentNode, placement: Placement, above: AgentNode[], caller?: AgentNode): void => {
-    const seen = visits.get(node);
-    if (
-      !seen ||
-      above.includes(node) ||
-      seen.placements.filter(({ launch }) => launch === placement.launch).length >= MAX_PLACEMENTS_PER_AGENT
-    )
-      return;
-    seen.placements.push(placement);
-    seen.calledBy ??= caller;
-    if (above.at(-1)?.children.some((child) => graph.nodeOf(child) === node)) seen.parent ??= above.at(-1);
-    for (const tool of node.tools) {
-      const gate = explained(gateAt(runtime, reader, node, tool, placement), placement, launches);
-      seen.gates.set(tool, [...(seen.gates.get(tool) ?? []), gate]);
-      for (const { agent, inheritsPlugins } of tool.children) {
-        visit(
-          graph.nodeOf(agent),
-          placeInsideTool({ tool, name: tool.name, agentName: node.name }, gate, inheritsPlugins, placement),
-          [...above, node],
-          node,
-        );
-      }
-    }
-    for (const child of node.children.map((each) => graph.nodeOf(each)))
-      visit(child, placeSubAgent(runtime, version, node, child, placement), [...above, node], caller);
-  };
-  for (const spec of launches.length > 0 ? launches : [undefined]) {
-    visit(
-      entry,
-      { launch: spec?.launch, plugins: pluginGuards(runtime, spec?.plugins ?? []), outer: [], needsResumable: false },
-      [],
-    );
-  }
-  return visits;
-}
-
-/** Says so when a gate is missing because this launch drops the plugins that another has. */
-function explained(gate: Gate, { launch, plugins }: Placement, launches: LaunchSpec[]): Gate {
-  const isDropped =
-    launch &&
-    plugins.length === 0 &&
-    (launch.loader?.droppedContainer ?? launches.some((other) => other.launch !== launch && other.plugins.length > 0));
-  return gate.kind === 'none' && !gate.at && isDropped
-    ? { ...gate, why: `its plugins are not loaded by ${launch.description}`, at: launch.at }
-    : gate;
 }
 
 function toAgent(
