@@ -50,7 +50,7 @@ export function memoriesOf({ tools, agents }: App): Memory[] {
       prompted.some(
         (read) => read.system === system && (read.kind !== 'file' || read.target === first.effect.writes),
       ) ||
-      [first, ...others].some(({ name, tool }) => tool.kind !== 'built-in' && has(name, NAMES_MEMORY));
+      [first, ...others].some(({ name, tool }) => tool.kind !== 'built-in' && hasWord(name, NAMES_MEMORY));
     return isRecalled ? [{ saves: [first, ...others], recalls }] : [];
   });
 }
@@ -60,12 +60,12 @@ function isSave({ name, tool, effect }: Use): boolean {
   // A framework's own tool brings no leg by saving.
   if (isMemoryService(effect)) return !irreversible && legs.join() === (tool.kind === 'built-in' ? '' : 'C');
   if (!legs.includes('C') || irreversible || chosenFolder || chosenHost || confidence === 'low') return false;
-  if (has(name, REMEMBERS)) return true;
+  if (hasWord(name, REMEMBERS)) return true;
   return (
-    has(name, SAVES) &&
+    hasWord(name, SAVES) &&
     (isSearchedByMeaning(effect) ||
       speaksOfMemory(name, tool) ||
-      (has(name, /^(save|store)$/) && has(name, /^profile$/)))
+      (hasWord(name, /^(save|store)$/) && hasWord(name, /^profile$/)))
   );
 }
 
@@ -73,8 +73,8 @@ function isRecall({ name, tool, effect }: Use, saves: Use[]): boolean {
   if (!effect.legs.includes('B') || effect.legs.includes('C')) return false;
   if (isMemoryService(effect)) return true;
   const acts = tool.effects.some((other) => other.operation === effect.operation && other.legs.includes('C'));
-  if (saves.some((save) => save.name === name) || (acts && !has(name, /^(recall|search|get|load)$/))) return false;
-  return isSearchedByMeaning(effect) || speaksOfMemory(name, tool) || has(name, /^profile$/);
+  if (saves.some((save) => save.name === name) || (acts && !hasWord(name, /^(recall|search|get|load)$/))) return false;
+  return isSearchedByMeaning(effect) || speaksOfMemory(name, tool) || hasWord(name, /^profile$/);
 }
 
 /** Whatever goes into such a store may come up in any later search. */
@@ -83,9 +83,9 @@ function isSearchedByMeaning({ system }: Effect): boolean {
 }
 
 function speaksOfMemory(name: string, { description = '' }: Tool): boolean {
-  return has(name, NAMES_MEMORY) || has(name, NAMES_KNOWLEDGE) || PROMISES_MEMORY.test(description);
+  return hasWord(name, NAMES_MEMORY) || hasWord(name, NAMES_KNOWLEDGE) || PROMISES_MEMORY.test(description);
 }
 
-function has(name: string, word: RegExp): boolean {
+function hasWord(name: string, word: RegExp): boolean {
   return name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((each) => word.test(each.toLowerCase()));
 }

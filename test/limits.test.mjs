@@ -144,6 +144,13 @@ other = Agent(name="other", tools=ToolboxSyncClient("http://localhost").load_too
       Dockerfile: `${'-'.repeat(500_000)}\nENV A=${' '.repeat(500_000)}\nCMD uvicorn --host 0.0.0.0 ${'a'.repeat(500_000)}`,
     },
     'an instruction': agentAfter(`other = Agent(name="o", instruction="${'{'.repeat(99_000)}")\n`.repeat(10)),
+    "a page's script": {
+      'odd/app.js': `function show(text, a${' '.repeat(250_000)}b) { if (a) { el.innerHTML = text; } }`,
+    },
+    'code that speaks of uploads': agentAfter(
+      `x = "${'request.files gr.File('.repeat(50_000)}"\n${inTool('    return open("a/" + x).read()')}`,
+    ),
+    "a setting's name": agentAfter(`import os\nx = os.getenv("${'1'.repeat(500_000)}a")`),
     '.gitignore': { '.gitignore': '[\n\\\n[z-a]\n(\n' },
   })) {
     it(`is reviewed with text made to backtrack or break a pattern in ${what}`, async () =>

@@ -102,15 +102,11 @@ function directBuilders(builders: Builder[], frameworkNames: string[]): Builder[
 /** An `add_tool` that nothing calls would give an agent that the app does build a tool that it never has. */
 function isUnusedSetter({ firstInstances, machine }: Runtime, { name, definition, value }: Builder): boolean {
   if (value.kind !== 'class' || !firstInstances.has(value) || definition.decorators.length > 0) return false;
-  const uses = mentionsMember(name);
+  const uses = ({ text }: Source): boolean => new RegExp(`[."']${name}\\b`).test(text);
   return (
     /^(add|set|register|remove|update)_(tool|handoff|(sub_?)?agent)s?$/.test(name) &&
     ![...machine.modules.values()].some(({ source }) => machine.host.testText(source, `uses .${name}`, uses))
   );
-}
-
-function mentionsMember(name: string): (source: Source) => boolean {
-  return ({ text }) => new RegExp(`[."']${name}\\b`).test(text);
 }
 
 function heirsOf({ definitions, firstInstances }: Runtime, { value }: Builder): ClassValue[] {

@@ -6,6 +6,7 @@ import type { Expr, FunctionDef, Handler } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants, lastName } from '../syntax/walk';
 import type { Project } from './adapter';
+import { loadedSources } from './loaded-sources';
 
 const SCREENS =
   /guard_?rail|moderat(e|ion|or)|jailbreak|injection|toxic|safety|llama_?guard|(input|content|prompt)_?guard/i;
@@ -14,11 +15,11 @@ const MEANS_SAFE = /^_*((is|input|content)_)?(safe|allowed|allow|valid|passed|ok
 const MEANS_UNSAFE =
   /^_*((is|has|contains|should)_)?(flagged|blocked|block|unsafe|toxic|harmful|malicious|detect|jailbreak|(prompt_)?injection)(_|$)/i;
 const FAILS_OPEN = /fail(s|ing)?[ -]open/i;
-const OWNS_UP = /fail(s|ing)?[ -]open|\ballow(ing)?\b|允许/i;
+const SAYS_ALLOWED = /\ballow(ing)?\b|允许/i;
 
 /** Those that the app's files call or pass on somewhere. */
 export function lenientChecks({ runtime }: Project): HookFault[] {
-  const sources = [...runtime.machine.modules.values()].flatMap(({ source }) => source ?? []);
+  const sources = loadedSources(runtime);
   return sources.flatMap((source) =>
     lenientIn(source)
       .filter(({ name }) => sources.some(({ text }) => new RegExp(`(?<!def )\\b${name}\\b`).test(text)))
@@ -59,8 +60,9 @@ function passes({ text }: Source, { name }: FunctionDef, handler: Handler): bool
   const catchesAll = !handler.caught || caughtNames(handler).includes('Exception');
   if (!catchesAll || !first || last?.kind !== 'return' || !last.value) return false;
   const { value } = last;
-  if (value.kind === 'literal' && value.value === null) return OWNS_UP.test(text.slice(first.start, last.end));
-  if (value.kind === 'literal' && FAILS_OPEN.test(text.slice(first.start, last.end))) return true;
+  const written = text.slice(first.start, last.end);
+  if (value.kind === 'literal' && FAILS_OPEN.test(written)) return true;
+  if (value.kind === 'literal' && value.value === null) return SAYS_ALLOWED.test(written);
   const fields: [string, Expr | undefined][] =
     value.kind === 'dict'
       ? value.entries.map(({ key, value: given }) => [key?.kind === 'literal' ? String(key.value) : '', given])

@@ -13,6 +13,7 @@ export const GIVEN_MODEL = 'langchain_core.language_models.GivenChatModel';
 export const MODEL_METHOD = /^(a?(invoke|stream)|bind_tools|with_(structured_output|config|retry))$/;
 const NAMES_A_MODEL = /^(_?(\w+_)?llm|_?(chat_|llm_)?model)$/;
 const NAMES_A_MODEL_BY_USE = /^\w+_model$|^_?(llm|model)_client$/;
+const CHAT_MODEL_CLASS = /\.(Azure)?Chat(?!\w*(History|Memory|Loader|Tool|Agent|Chain|Retriever|Search))[A-Z]\w*$/;
 const NAMES_A_SESSION = /^_?(db|(db_|async_)?session)$/;
 const NAMES_A_CONNECTION = /(^|_)(conn|con|connection|db)$/;
 const SQL_DRIVERS = ['sqlite3', 'psycopg2', 'psycopg', 'pymysql', 'mysql', 'pyodbc'];
@@ -35,9 +36,8 @@ export function standInFor(host: Host, { scope }: FunctionValue, { name }: Param
 
 /** Providers publish their own packages for LangChain, and all name their models alike. */
 export function chatModelFrom(path: string): External | undefined {
-  const isChatModel =
-    /langchain.*\.(Azure)?Chat(?!\w*(History|Memory|Loader|Tool|Agent|Chain|Retriever|Search))[A-Z]\w*$/;
-  return isChatModel.test(path) && !isModelled(path) ? made(GIVEN_MODEL) : undefined;
+  const isChatModel = /langchain/.test(path) && CHAT_MODEL_CLASS.test(path);
+  return isChatModel && !isModelled(path) ? made(GIVEN_MODEL) : undefined;
 }
 
 /** Only for one call, so any method that the supposed class lacks stays unresolved. */

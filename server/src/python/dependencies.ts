@@ -26,7 +26,7 @@ export function withDependency(machine: Machine, value: Value, site: Site): Valu
 export function dependencyOf(machine: Machine, value: Value, site: Site): Value | undefined {
   const provider = optionsOf(value).find(isMarker)?.calls[0]?.args.positional[0]?.value;
   if (provider?.kind !== 'function') return undefined;
-  const options = optionsOf(resultOf(machine, provider, site)).filter((each) => !isNone(each));
+  const options = optionsOf(providedBy(machine, provider, site)).filter((each) => !isNone(each));
   return options.length > 0 && options.every((each) => each.kind === 'list' || isObject(each))
     ? join(options)
     : undefined;
@@ -36,7 +36,7 @@ function isMarker(value: Single): value is External {
   return value.kind === 'external' && /^fastapi\.(\w+\.)?Depends$/.test(value.path);
 }
 
-function resultOf(machine: Machine, provider: FunctionValue, site: Site): Value {
+function providedBy(machine: Machine, provider: FunctionValue, site: Site): Value {
   const known = provided.get(provider);
   if (known) return known;
   const result = machine.callBlindly(provider, site);

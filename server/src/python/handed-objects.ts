@@ -20,7 +20,7 @@ const MAX_DEPTH = 2;
 /** Notes the objects in `holder` under the names that their origins will have, such as `state.store`. */
 export function handOver(machine: Machine, origin: string, holder: Value | undefined, depth = 1): void {
   const { stored, heap } = machine;
-  for (const [name, { value, site }] of optionsOf(holder).flatMap(membersOf)) {
+  for (const [name, { value, site }] of optionsOf(holder).flatMap(slotsOf)) {
     const path = `${origin}.${name}`;
     const objects = optionsOf(value).filter(isObject);
     if (objects.length > 0) {
@@ -53,7 +53,7 @@ function keyOf(path: string): string {
   return `handed ${path}`;
 }
 
-function membersOf(holder: Single): [string, Slot][] {
+function slotsOf(holder: Single): [string, Slot][] {
   if (holder.kind === 'dict') return [...holder.entries].map(([key, slot]) => [String(key), slot]);
   return holder.kind === 'instance' && !holder.symbol ? [...holder.fields] : [];
 }

@@ -21,7 +21,7 @@ export function fieldOfReply(record: External, key: Value | undefined): Value {
 
 /** Whole names only, since `reset_password` and `create_api_key` are things that a client does. */
 const SECRET_MEMBER =
-  /\.(api_key|client_secret|private_key|(access|refresh|id)_token|get_secret_value|fetch_id_token)$|(credential|\.auth\.default\b).*\.(token|to_json)$/i;
+  /\.(api_key|client_secret|private_key|(access|refresh|id)_token|get_secret_value|fetch_id_token)$|(credential|\.auth\.default\b).{0,200}\.(token|to_json)$/i;
 
 /** An attribute of a library's object that is a credential, or a method that gives one. */
 export function withSecretMember(member: Value, name: string): Value {

@@ -31,7 +31,7 @@ export function isSecretName(name: string): boolean {
 
 /** In the environment, a `_KEY` is a credential unless its name says otherwise, and several are told apart by number. */
 function isSecretSetting(name: string): boolean {
-  const stem = name.replace(/_?\d+$/, '');
+  const stem = name.replace(/_?\d{1,9}$/, '');
   return (
     isSecretName(stem) ||
     (SECRET_SETTING.test(stem) && ![KEY_OF_SOMETHING_ELSE, ID_SETTING, NOT_SECRET].some((other) => other.test(stem)))

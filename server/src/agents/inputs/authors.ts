@@ -25,7 +25,8 @@ export function withAuthors(runtime: Runtime, effects: Effect[], reader = ''): E
       authorsOfRows(runtime, effect) ??
       authorsOfSheet(runtime, effect);
     if (!authors) return effect;
-    return isPassedOn(effect) ? { ...effect, unknownLegs: [...effect.unknownLegs, 'A'] } : writtenBy(authors, effect);
+    if (!isPassedOn(effect)) return writtenBy(authors, effect);
+    return effect.unknownLegs.includes('A') ? effect : { ...effect, unknownLegs: [...effect.unknownLegs, 'A'] };
   });
 }
 

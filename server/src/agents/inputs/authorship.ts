@@ -8,8 +8,10 @@ const MAX_FILES_SEARCHED = 400;
 /** The app's or its user's own words, or other people's, with what the read then does. */
 export type Authorship = 'own' | { does: string };
 
-export const TAKES_UPLOADS =
-  /:\s*(\w+\[)*UploadFile\b|\.file_uploader\(|\brequest\.(files|FILES)\b|\bAskFileMessage\(|\bgr\.UploadButton\(|\bgr\.File\([^)]*[uU]pload|\bfilters\.Document\b|\b(message|msg)\.(document|elements|attachments)\b/;
+export const TAKES_ATTACHMENT = /\b(message|msg)\.(document|elements|attachments)\b/;
+const TAKES_FILE =
+  /:\s*(\w+\[)*UploadFile\b|\.file_uploader\(|\brequest\.(files|FILES)\b|\bAskFileMessage\(|\bgr\.UploadButton\(|\bgr\.File\([^)]{0,500}[uU]pload|\bfilters\.Document\b/;
+export const TAKES_UPLOADS = new RegExp(`${TAKES_FILE.source}|${TAKES_ATTACHMENT.source}`);
 export const SPEAKS_OF_INDEXING = /ingest|embed|vector|chunk|index_|add_documents|retriever/i;
 export const GATHERS_TEXT =
   /BeautifulSoup|scrapy|crawl|scraper|feedparser|playwright|selenium|load_dataset|\bgr\.(File|Upload)|\.elements\b|accept_file/i;

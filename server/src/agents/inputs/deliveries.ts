@@ -10,7 +10,8 @@ import type { FunctionDef } from '../../syntax/ast';
 import { contains, nodesAround } from '../../syntax/walk';
 import { symbolOf } from '../fields';
 import { isPosted, routesIn } from '../web/web-routes';
-import { projectSources, TAKES_UPLOADS } from './authorship';
+import { projectSources, TAKES_ATTACHMENT, TAKES_UPLOADS } from './authorship';
+import { definedFunctions } from './defined-functions';
 import { FOR_OTHERS } from './posted-text';
 
 const WEBHOOK_ROUTE = /\b(web ?hooks?|hooks?|inbound|incoming|pub ?sub)\b/;
@@ -25,10 +26,9 @@ const CHAT_CHANNEL = /whatsapp|telegram|twilio|twiml|messenger|slack|discord|lin
 /** Where a handler only sends its reply through a chat service, none of these is read. */
 const READS_CHAT =
   /(\[|\.get\()["'](messages?|text|body|events?|entry|from)["']|\b(de_json|Form|message\.text|event\.(message|text))\b|\w(_|\.)(update|handle\w*)\(/i;
-const TAKES_ATTACHMENT = /\b(message|msg)\.(document|elements|attachments)\b/;
 const CALLS_RUNNER = /runner\.run(_async|_live)?\(/i;
 const ENQUEUES =
-  /\b\w*(producer|publisher|queue|redis|channel|sqs)\w*\.(\w*publish|produce|send\w*|put\w*|enqueue\w*|[lr]push|xadd)\(/i;
+  /(producer|publisher|queue|redis|channel|sqs)\w{0,60}\.(\w{0,60}publish|produce|(send|put|enqueue)\w{0,60}|[lr]push|xadd)\(/i;
 const DEQUEUES = /[cC]onsumer?\b|\.(subscribe|b[lr]pop|xread\w*|basic_consume|receive_messages?)\(|queue\.get\(/;
 /** A recording sent to such a route is the user's own message. */
 const TAKES_SPEECH =
@@ -38,7 +38,8 @@ const WEBHOOK: EffectDraft = { kind: 'service', does: "passes in a webhook's pay
 const UPLOAD: EffectDraft = { kind: 'service', does: 'passes in an uploaded file', legs: ['A'], confidence: 'medium' };
 const QUEUED: EffectDraft = { ...UPLOAD, does: 'takes from a queue what outsiders post to it' };
 
-interface Handler {
+/** A handler that is given a payload or an upload. */
+interface Receiver {
   at: Site;
   text: string;
   draft: EffectDraft;
@@ -47,7 +48,7 @@ interface Handler {
 
 /** Judged by the handlers on the way to the run, since a payload's origin is lost in queues and parsers. */
 export function deliveriesTo(runtime: Runtime, run: FrameworkCall): Effect[] {
-  const handlers = handlersIn(runtime);
+  const handlers = receiversIn(runtime);
   const way = [...run.trace.map(({ at }) => at), run.site];
   const [first = run.site] = way;
   const around = nodesAround(runtime.sources.read(first.path)?.module?.body ?? [], first);
@@ -69,12 +70,12 @@ export function deliveriesTo(runtime: Runtime, run: FrameworkCall): Effect[] {
 
 /** A handler may take the runner that its file makes from a place that is not followed, such as the web app's state. */
 export function deliveriesToUnseenRuns(runtime: Runtime, runners: Site[]): Effect[] {
-  const isSeen = ({ at }: Handler): boolean =>
+  const isSeen = ({ at }: Receiver): boolean =>
     runtime.startUp.frameworkCalls.some(
       ({ callee, site }) =>
         callee.owner && symbolOf(callee.owner)?.role === 'runner' && site.path === at.path && contains(at, site),
     );
-  return (runners.length > 0 ? handlersIn(runtime) : [])
+  return (runners.length > 0 ? receiversIn(runtime) : [])
     .filter(
       (handler) =>
         runners.some(({ path }) => path === handler.at.path) && CALLS_RUNNER.test(handler.text) && !isSeen(handler),
@@ -88,41 +89,24 @@ const queuedIn = oncePer((runtime: Runtime): Effect[] =>
     .filter(({ text }) => ENQUEUES.test(text))
     .flatMap(routesIn)
     .filter((route) => isPosted(route) && ENQUEUES.test(route.text))
-    .filter(
-      ({ node, address, text }) =>
-        deliveryOf(node, [address], text) === WEBHOOK ||
-        FOR_OTHERS.test(
-          wordsIn(address)
-            .join(' ')
-            .replace(/^(api )?submit$/, ''),
-        ),
-    )
+    .filter(({ node, address, text }) => deliveryOf(node, [address], text) === WEBHOOK || isFormForOthers(address))
     .map(({ source, node }) => placeEffect(QUEUED, { path: source.path, ...node.nameRange })),
 );
 
-const handlersIn = oncePer(({ definitions }: Runtime): Handler[] => {
-  const sources = new Map(
-    definitions.flatMap(({ definition, scope }) =>
-      (definition.kind === 'class' ? definition.body : [definition]).map(
-        (each) => [each, scope.module.source] as const,
-      ),
-    ),
-  );
-  return [...sources].flatMap(([definition, source]) => {
-    if (!source || definition.kind !== 'function') return [];
-    const routes = routesIn(source).filter((route) => route.node === definition && isPosted(route));
-    const text = source.text.slice(definition.start, definition.end);
-    const draft = deliveryOf(
-      definition,
-      routes.map(({ address }) => address),
-      text,
-    );
-    const at = { path: source.path, start: definition.body[0]?.start ?? definition.end, end: definition.end };
-    return draft
-      ? [{ at, text, draft, effect: placeEffect(draft, { path: source.path, ...definition.nameRange }) }]
-      : [];
-  });
-});
+/** A bare `/submit` may as well take the user's own job. */
+function isFormForOthers(address: string): boolean {
+  const words = wordsIn(address).join(' ');
+  return FOR_OTHERS.test(words) && !/^(api )?submit$/.test(words);
+}
+
+const receiversIn = oncePer((runtime: Runtime): Receiver[] =>
+  definedFunctions(runtime).flatMap(({ definition, source: { path }, text, routes }) => {
+    const draft = deliveryOf(definition, routes, text);
+    if (!draft) return [];
+    const at = { path, start: definition.body[0]?.start ?? definition.end, end: definition.end };
+    return [{ at, text, draft, effect: placeEffect(draft, { path, ...definition.nameRange }) }];
+  }),
+);
 
 function deliveryOf({ name }: FunctionDef, routes: string[], text: string): EffectDraft | undefined {
   if (routes.length === 0 && !/webhook/i.test(name)) return TAKES_ATTACHMENT.test(text) ? UPLOAD : undefined;

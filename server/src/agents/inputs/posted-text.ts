@@ -3,8 +3,8 @@ import type { Effect } from '../../../../rules/facts';
 import { oncePer } from '../../collections';
 import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
-import { isPosted, routesIn } from '../web/web-routes';
 import type { Authorship } from './authorship';
+import { type DefinedFunction, definedFunctions } from './defined-functions';
 
 const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
 const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
@@ -29,11 +29,11 @@ function readsOwnDiary(runtime: Runtime, { api = '', target = '', steered, unkno
     /^(aio)?sqlite/.test(api) &&
     tablesIn(target, READ_TABLE).join() === 'events';
   if (!isDiary) return false;
-  const writers = functionsOf(runtime).filter(({ text }) => tablesIn(text, INSERTS).includes('events'));
-  const isOwn = ({ name, route }: (typeof writers)[number]): boolean =>
-    route === undefined && /^(add|create|schedule)_(calendar_)?event$/.test(name);
-  const isFedFromOutside = functionsOf(runtime).some(
-    ({ route, text }) => route !== undefined && writers.some(({ name }) => text.includes(`${name}(`)),
+  const writers = definedFunctions(runtime).filter(({ text }) => tablesIn(text, INSERTS).includes('events'));
+  const isOwn = ({ name, routes }: DefinedFunction): boolean =>
+    routes.length === 0 && /^(add|create|schedule)_(calendar_)?event$/.test(name);
+  const isFedFromOutside = definedFunctions(runtime).some(
+    ({ routes, text }) => routes.length > 0 && writers.some(({ name }) => text.includes(`${name}(`)),
   );
   return writers.length > 0 && writers.every(isOwn) && !isFedFromOutside;
 }
@@ -42,24 +42,13 @@ function tablesIn(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map(([, table = '']) => table.toLowerCase());
 }
 
-const functionsOf = oncePer(({ definitions }: Runtime) =>
-  definitions.flatMap(({ definition, scope }) =>
-    (definition.kind === 'class' ? definition.body : [definition]).flatMap((each) => {
-      const { source } = scope.module;
-      if (!source || each.kind !== 'function') return [];
-      const route = routesIn(source).find((route) => route.node === each && isPosted(route))?.address;
-      return [{ name: each.name, route, text: source.text.slice(each.start, each.end) }];
-    }),
-  ),
-);
-
 const postedTables = oncePer((runtime: Runtime): Set<string> => {
-  const functions = functionsOf(runtime);
-  const handlers = functions.filter(({ route, text }) => route !== undefined && !RUNS_AGENT.test(text));
+  const functions = definedFunctions(runtime);
+  const handlers = functions.filter(({ routes, text }) => routes.length > 0 && !RUNS_AGENT.test(text));
   return new Set(
-    handlers.flatMap(({ route = '', text }) =>
+    handlers.flatMap(({ routes: [route = ''], text }) =>
       functions
-        .filter((each) => each.text === text || (each.route === undefined && text.includes(`${each.name}(`)))
+        .filter((each) => each.text === text || (each.routes.length === 0 && text.includes(`${each.name}(`)))
         .flatMap((each) => tablesIn(each.text, INSERTS))
         .filter((table) => FOR_OTHERS.test([route, table].flatMap(wordsIn).join(' '))),
     ),

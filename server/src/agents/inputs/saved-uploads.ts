@@ -3,10 +3,13 @@ import type { Effect } from '../../../../rules/facts';
 import { oncePer } from '../../collections';
 import type { Runtime } from '../../flow/runtime';
 import { HOLE } from '../../python/text';
+import { loadedSources } from '../loaded-sources';
 import { type Authorship, TAKES_UPLOADS } from './authorship';
 
 /** How far past the taking of an upload the code is read, if its function does not end sooner. */
 const MAX_HANDLING_LENGTH = 2000;
+/** How far to either side of it the sort of file is looked for. */
+const NEARBY = 120;
 const NEXT_DEFINITION = /\n(@|(async )?def |class )/;
 /** A recording or a photo is most often the user's own message. */
 const TAKES_MEDIA = /audio|voice|speech|image|photo|png|jpe?g/i;
@@ -52,22 +55,21 @@ function mayBeUpload(runtime: Runtime, { target = '', steered }: Effect): boolea
     if (folder !== undefined && UPLOAD_FOLDER.test(folder)) return true;
     if (!steered || !name.includes(HOLE)) return false;
     const isFixed = folder !== undefined && /\w/.test(folder);
-    return savedFiles(runtime).some(
-      ({ file }) => !isFixed || new RegExp(`["'/]${folder.replace(/\W/g, '.')}["'/]`).test(file),
-    );
+    const savers = [...new Set(savedFiles(runtime).map(({ file }) => file))];
+    return savers.some((file) => !isFixed || new RegExp(`["'/]${folder.replace(/\W/g, '.')}["'/]`).test(file));
   });
 }
 
-function savedFiles(runtime: Runtime): Handling[] {
-  return handlingsIn(runtime).filter(({ code }) => SAVES_FILE.test(code) && !DISCARDS_FILE.test(code));
-}
+const savedFiles = oncePer((runtime: Runtime): Handling[] =>
+  handlingsIn(runtime).filter(({ code }) => SAVES_FILE.test(code) && !DISCARDS_FILE.test(code)),
+);
 
-const handlingsIn = oncePer(({ machine }: Runtime): Handling[] =>
-  [...machine.modules.values()].flatMap(({ source }) => {
-    const file = source?.text ?? '';
+const handlingsIn = oncePer((runtime: Runtime): Handling[] =>
+  loadedSources(runtime).flatMap(({ text: file }) => {
     return [...file.matchAll(new RegExp(TAKES_UPLOADS, 'g'))].flatMap(({ index }) => {
       const [code = ''] = file.slice(index, index + MAX_HANDLING_LENGTH).split(NEXT_DEFINITION);
-      const opening = file.slice(file.lastIndexOf('\n', index), index) + code.slice(0, 120);
+      const before = file.slice(Math.max(0, index - NEARBY), index);
+      const opening = before.slice(before.lastIndexOf('\n') + 1) + code.slice(0, NEARBY);
       return TAKES_MEDIA.test(opening) && !TAKES_DOCUMENTS.test(opening) ? [] : [{ code, file }];
     });
   }),

@@ -5,6 +5,7 @@ import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
 import { nodesAround } from '../../syntax/walk';
 import { textAt } from '../fields';
+import { loadedSources } from '../loaded-sources';
 import {
   type Authorship,
   GATHERS_TEXT,
@@ -75,9 +76,7 @@ function searchesOwnUploads(runtime: Runtime, { kind, legs, unknownLegs, at }: E
   const [, base, ending] = SEARCH_ADDRESS.exec(textAt(runtime, { ...at, start: around?.start ?? at.start })) ?? [];
   if (!base || !ending) return false;
   const sibling = base + (ending === ending.toUpperCase() ? 'UPLOAD' : 'upload');
-  return [...runtime.machine.modules.values()].some(
-    ({ source }) => source?.text.includes(sibling) && SENDS_FILE.test(source.text),
-  );
+  return loadedSources(runtime).some(({ text }) => text.includes(sibling) && SENDS_FILE.test(text));
 }
 
 /** Going by all the code that fills any store. */

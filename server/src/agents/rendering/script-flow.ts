@@ -2,10 +2,18 @@
 import type { Range } from '../../syntax/ast';
 import { contains } from '../../syntax/walk';
 import { assignedTo, leavesAgentOut, type Origin, passedTo, resultsOf, storedAs, testsAround } from './script-origins';
-import { placeOfParameter, type ScriptFunction, type ScriptOutline } from './script-outline';
+import type { ScriptFunction, ScriptOutline } from './script-outline';
 
-/** Nothing of the server's, a value whose origin is out of sight, any answer of the server's, or what the agent said. */
-const [NOTHING, UNSEEN, ANSWER, REPLY] = [0, 1, 2, 3];
+// What a value may hold, from least to most.
+/** Nothing of the server's. */
+const NOTHING = 0;
+/** Its origin is out of sight. */
+const UNSEEN = 1;
+/** Any answer of the server's. */
+const ANSWER = 2;
+/** What the agent said. */
+const REPLY = 3;
+
 /** The arguments of the calls that are being followed. */
 type Bindings = ReadonlyMap<ScriptFunction, (place: number) => number>;
 
@@ -17,7 +25,7 @@ const ASKS_AGENT = /\/(chat|ask|query|agent|run|run_sse|invoke|stream)\/?["'`?]/
 const TAKES_EVENTS = /(\bonmessage\s*=|\baddEventListener\(\s*["']message["']\s*,)\s*(async\s*)?(function\s*)?$/;
 const REPLY_FIELD = /^((agent|ai|bot|final)_?)?(response|reply|answer|output)$/i;
 /** These are the reply, or on the way to it, only in what the agent's own address answers. */
-const TEXT_FIELD =
+const CONTENT_FIELD =
   /^(text|content|parts|messages?|result|summary|report|analysis|markdown|delta|token|chunk|data|body|value)$/;
 const NAMES_ANSWER = /^(data|result|res|resp|response|json|payload|body|parsed)$/;
 const NAMES_REPLY =
@@ -29,11 +37,12 @@ const KEEPS_RECEIVER =
   /^(replace(All)?|trim\w*|split|join|slice|substring|substr|toString|concat|filter|find|pop|at|json|text|getReader|read|catch|finally)$/;
 const KEEPS_ARGUMENT = /^(String|JSON\.(parse|stringify)|\$\.parseHTML|ref|useState|[\w.]*decode)$/i;
 const ESCAPES = /(?<!un)escape|^esc\w{0,4}$|saniti[sz]e/i;
-const REPLACES_BRACKET = /^\(\s*(["']<["']|\/(<|\[[^\]]*<[^\]]*\]|<\[\^>\]\S{1,3}>\??)\/)|["'`]&lt;?["'`]/;
+const REPLACES_BRACKET = /^\(\s*(["']<["']|\/(<|\[[^\]<]*<[^\]]*\]|<\[\^>\]\S{1,3}>\??)\/)|["'`]&lt;?["'`]/;
 /** These let HTML through. In a chat's page, the Markdown that is not the user's own is the agent's. */
 const CONVERTS_MARKDOWN = /^\s*((window\.)?marked(\.parse(Inline)?|\.marked)?|snarkdown|[\w.]+\.makeHtml)\b(?![.(])/;
 const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
 const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
+const OFF_UNLESS_GIVEN = /^\w+(\s*=\s*false)?$/;
 const HEAD = /^\s*(await\s+)?(?:new\s+|\.\.\.)?(?:this\.)?([\w$]+|(?=[([]))/;
 const LINK = /^\s*!?(?:\??\.\s*([\w$]+)|(?:\?\.)?(?=[([]))/;
 const MAX_STEPS = 1500;
@@ -42,14 +51,18 @@ const MAX_DEPTH = 40;
 
 export class ScriptFlow {
   private readonly isChat: boolean;
-  private readonly talks: boolean;
+  private readonly talksToServer: boolean;
+  private readonly hasSocket: boolean;
+  private readonly hidesHtml: boolean;
   private readonly following = new Set<string>();
   private steps = 0;
   private sink: Range = { start: 0, end: 0 };
 
   constructor(private readonly script: ScriptOutline) {
     this.isChat = IS_CHAT.test(script.text);
-    this.talks = TALKS_TO_SERVER.test(script.text);
+    this.talksToServer = TALKS_TO_SERVER.test(script.text);
+    this.hasSocket = /\b(WebSocket|EventSource)\b/.test(script.text);
+    this.hidesHtml = HIDES_HTML.test(script.text);
   }
 
   holdsReply(expression: Range): boolean {
@@ -120,9 +133,9 @@ export class ScriptFlow {
 
   private fieldOf(object: number, field: string, path: string): number {
     if (ABOUT_THE_REQUEST.test(field) || /^(err|error)$/.test(path)) return NOTHING;
-    if (object === REPLY) return REPLY_FIELD.test(field) || TEXT_FIELD.test(field) ? REPLY : NOTHING;
+    if (object === REPLY) return REPLY_FIELD.test(field) || CONTENT_FIELD.test(field) ? REPLY : NOTHING;
     const isAnswer =
-      object === ANSWER || (object === UNSEEN && this.talks && NAMES_ANSWER.test(path.split('.').at(-1) ?? ''));
+      object === ANSWER || (object === UNSEEN && this.talksToServer && NAMES_ANSWER.test(path.split('.').at(-1) ?? ''));
     if (isAnswer && REPLY_FIELD.test(field)) return REPLY;
     if ((this.isChat || field === 'content') && object !== NOTHING && TURN_TEXT.test(`${path}.${field}`)) return REPLY;
     if (object === ANSWER || OWN_TO_ELEMENT.test(field) || /^[A-Z_]+\b/.test(path)) return object;
@@ -132,7 +145,7 @@ export class ScriptFlow {
   /** Undefined for a function that is neither the script's own nor known. */
   private callAt(callee: string, open: number, receiver: () => number, bound: Bindings): number | undefined {
     const { script } = this;
-    const [given, method] = [script.itemsAt(open), /[\w$]*$/.exec(callee)?.[0] ?? ''];
+    const [given, method] = [script.itemsAt(open), /(?<![\w$])[\w$]*$/.exec(callee)?.[0] ?? ''];
     const written = script.text.slice(open, script.partnerOf(open));
     if (ESCAPES.test(method) || (method.startsWith('replace') && REPLACES_BRACKET.test(written))) return NOTHING;
     if (REQUESTS.test(callee)) return ASKS_AGENT.test(written) ? REPLY : ANSWER;
@@ -150,7 +163,7 @@ export class ScriptFlow {
     const aliases =
       callee === method ? assignedTo(script, callee, { start: open, end: open }).map((each) => script.at(each)) : [];
     if (![callee, ...aliases].some((each) => CONVERTS_MARKDOWN.test(each))) return undefined;
-    if (HIDES_HTML.test(script.text)) return NOTHING;
+    if (this.hidesHtml) return NOTHING;
     const converted = this.mostOf(given.slice(0, 1), bound);
     const around = script.text.slice(Math.max(0, this.sink.start - 300), this.sink.end);
     return this.isChat && converted !== NOTHING && !OTHER_MARKDOWN.test(around) ? REPLY : converted;
@@ -167,21 +180,21 @@ export class ScriptFlow {
     );
     if (rewrite >= 0) return this.mostOf(earlier.slice(rewrite), bound);
     const value = this.mostOf(assigned, bound);
-    const place = owner ? placeOfParameter(owner, name) : -1;
+    const place = owner?.places.get(name);
     if (value === REPLY) return value;
-    if (owner && place >= 0) return Math.max(value, bound.get(owner)?.(place) ?? this.parameterOf(owner, name));
+    if (owner && place !== undefined)
+      return Math.max(value, bound.get(owner)?.(place) ?? this.parameterOf(owner, name));
     const isUnseen = assigned.length === 0 || value === UNSEEN;
-    return isUnseen ? (this.talks && NAMES_REPLY.test(name) ? REPLY : UNSEEN) : value;
+    return isUnseen ? (this.talksToServer && NAMES_REPLY.test(name) ? REPLY : UNSEEN) : value;
   }
 
   private parameterOf(owner: ScriptFunction, name: string): number {
     const { script } = this;
     if (TAKES_EVENTS.test(script.text.slice(Math.max(0, owner.start - 80), owner.start)))
-      return this.isChat && /\b(WebSocket|EventSource)\b/.test(script.text) ? REPLY : ANSWER;
+      return this.isChat && this.hasSocket ? REPLY : ANSWER;
     const switches = testsAround(script, this.sink.start)
-      .filter(({ isTrue }) => isTrue)
-      .map(({ test }) => owner.parameters.findIndex((each) => each.replace(/\s*=\s*false$/, '') === test.trim()))
-      .filter((place) => place >= 0);
+      .flatMap(({ test, isTrue }) => (isTrue ? (owner.places.get(test.trim()) ?? []) : []))
+      .filter((place) => OFF_UNLESS_GIVEN.test(owner.parameters[place] ?? ''));
     const passed = passedTo(script, owner, name, switches);
     const isCalledHere =
       passed.length > 0 ||

@@ -1,7 +1,7 @@
 // Where a script's variable, parameter or field gets its value, and whether that code is meant for the agent's turns.
 import type { Range } from '../../syntax/ast';
 import { contains } from '../../syntax/walk';
-import { MAX_PLACES, placeOfParameter, type ScriptFunction, type ScriptOutline } from './script-outline';
+import { MAX_PLACES, type ScriptFunction, type ScriptOutline } from './script-outline';
 
 /** An expression, or one field of it. */
 export interface Origin extends Range {
@@ -83,7 +83,7 @@ export function assignedTo(script: ScriptOutline, name: string, use: Range): Ori
       const [plain, unpacked] = [ASSIGNS, UNPACKS].map((pattern) => pattern.exec(script.after(at.end))?.[0]);
       const operator = plain ?? unpacked;
       if (!operator || script.ownerOf(name, at) !== owner) return [];
-      const field = plain ? undefined : (/(\w+)\s*:\s*$/.exec(script.before(at.start))?.[1] ?? name);
+      const field = plain ? undefined : (/\b(\w+)\s*:\s*$/.exec(script.before(at.start))?.[1] ?? name);
       return [{ ...script.expressionAt(at.end + operator.length), field }];
     });
   return [...assigned, ...set].filter(({ start }) => !isForOthers(script, start));
@@ -105,7 +105,7 @@ export function storedAs(script: ScriptOutline, field: string): Origin[] {
 
 /** What callers give a parameter, less those that say the turn is the user's, or leave out a switch in `needed`. */
 export function passedTo(script: ScriptOutline, called: ScriptFunction, name: string, needed: number[]): Origin[] {
-  const place = placeOfParameter(called, name);
+  const place = called.places.get(name) ?? -1;
   const field = called.parameters[place]?.startsWith('{') ? name : undefined;
   const method = TAKES_CALLBACK.exec(script.before(called.start))?.[0];
   if (method) return place === 0 ? [{ ...script.chainBefore(called.start - method.length), field }] : [];

@@ -6,13 +6,15 @@ import { contains } from '../../syntax/walk';
 export interface ScriptFunction extends Range {
   name: string;
   parameters: string[];
+  /** The place of the parameter that gives each name, on its own or as a field that it unpacks. */
+  places: Map<string, number>;
   /** A block, or the expression that an arrow function returns. */
   body: Range;
 }
 
 const BEFORE_BODY = /^\s*(?::[\w\s<>[\]|]{1,60})?(?:=>\s*|(?=\{))/;
 const NAME_OF_FUNCTION =
-  /(?:(\w+)(?:\s*:\s*[\w.<>]+)?\s*[=:]\s*(?:useCallback\(\s*)?(?:async\s*)?(?:function\s*)?|(\w+)\s*)$/;
+  /\b(?:(\w+)(?:\s*:\s*[\w.<>]+)?\s*[=:]\s*(?:useCallback\(\s*)?(?:async\s*)?(?:function\s*)?|(\w+)\s*)$/;
 const NOT_A_FUNCTION = /\b(if|for|await|while|switch|catch|with)\s*$/;
 const BEFORE_PATTERN = /[(,=:]\s?$/;
 const PATTERN = /^\/(?![/*>])(\\.|\[(\\.|[^\]\\\n])*\]|[^/\\\n[])+\/[a-z]*/;
@@ -96,9 +98,7 @@ export class ScriptOutline {
         .slice(0, MAX_PLACES)
         .flatMap((at) => {
           const [around] = this.functionsAround(at);
-          return around && (DECLARES.test(this.before(at.start)) || placeOfParameter(around, name) >= 0)
-            ? [around]
-            : [];
+          return around && (DECLARES.test(this.before(at.start)) || around.places.has(name)) ? [around] : [];
         });
     this.owners.set(name, owners);
     return owners.filter((each) => contains(each, use)).sort((a, b) => b.start - a.start)[0];
@@ -138,7 +138,7 @@ export class ScriptOutline {
     let start = end;
     for (let step = 1; step > 0; start -= step) {
       const link =
-        /(\??\.|[\w$]+)$/.exec(this.before(start))?.[0] ??
+        /(\??\.|(?<![\w$])[\w$]+)$/.exec(this.before(start))?.[0] ??
         (this.code[start] === '.' ? /\s*$/.exec(this.before(start))?.[0] : '');
       step = /[)\]]/.test(this.code.charAt(start - 1))
         ? Math.max(0, start - this.partnerOf(start - 1))
@@ -162,14 +162,14 @@ export class ScriptOutline {
     const [, assigned, declared] = NAME_OF_FUNCTION.exec(this.before(start)) ?? [];
     const parameters = head === '(' ? this.itemsAt(start).map((each) => this.at(each).trim()) : [head];
     const name = assigned ?? declared?.replace(/^(function|async|return)$/, '') ?? '';
-    this.functions.push({ name, parameters, body, start, end: body.end });
+    this.functions.push({ name, parameters, places: placesAmong(parameters), body, start, end: body.end });
   }
 }
 
-export function placeOfParameter({ parameters }: ScriptFunction, name: string): number {
-  return parameters.findIndex((each) =>
-    (each.startsWith('{') ? each.split('}')[0]?.match(/\w+/g) : /^\w+/.exec(each))?.includes(name),
-  );
+function placesAmong(parameters: string[]): Map<string, number> {
+  const namesIn = (parameter: string): string[] =>
+    (parameter.startsWith('{') ? parameter.split('}')[0]?.match(/\w+/g) : /^\w+/.exec(parameter)) ?? [];
+  return new Map(parameters.flatMap((each, place) => namesIn(each).map((name) => [name, place] as const)).reverse());
 }
 
 /** Of a page or a component's file, only the scripts and the expressions that it draws as HTML. */

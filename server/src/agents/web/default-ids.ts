@@ -10,10 +10,10 @@ const PLAIN_ADDRESS = /^(\/[\w-]+)+\/?$/;
 const POSTS = /\b(requests|httpx|client|session)\.(post|stream)\(/;
 /** Each id, with the sign that the app keeps something under it. */
 const KEPT_BY = new Map([
-  ['thread_id', /\bcheckpointer ?=|(histor|memor)[\w.]*[([](\w+\.)?thread_id\b/],
+  ['thread_id', /\bcheckpointer ?=|(histor|memor)[\w.]{0,60}[([](\w+\.)?thread_id\b/],
   [
     'session_id',
-    /\bnew_message ?=|\bRunnableWithMessageHistory\(|(SQLite|SQLAlchemy|Redis)Session\(|(histor|memor)[\w.]*[([](\w+\.)?session_id\b/,
+    /\bnew_message ?=|\bRunnableWithMessageHistory\(|(SQLite|SQLAlchemy|Redis)Session\(|(histor|memor)[\w.]{0,60}[([](\w+\.)?session_id\b/,
   ],
   ['user_id', /\bnew_message ?=/],
 ]);

@@ -6,6 +6,7 @@ import { DATA, optionsOf, type Site, type Slot, type Value } from '../../python/
 import type { FunctionDef } from '../../syntax/ast';
 import type { Source, Sources } from '../../syntax/source';
 import { contains, descendants, nodesAround, type SyntaxNode } from '../../syntax/walk';
+import { loadedSources } from '../loaded-sources';
 import { CallsByName } from './calls-by-name';
 import { isRunPerVisit, keptInstances, keptObjects } from './kept-objects';
 import { type Definition, definitionsIn, handlersIn } from './web-routes';
@@ -15,13 +16,13 @@ const SERVES =
   /^(import|from) (gradio|chainlit|slack_bolt|telegram|telebot|aiogram|discord|linebot|a2a\.server|functions_framework|firebase_functions|django\.http|rest_framework)\b|\bwebsockets\.serve\(|\bbackground_tasks\.add_task\(/m;
 const GENERATES_ID = /\b(uuid[14]|token_(hex|urlsafe))\(/;
 /** Ways to keep an object between requests that leave it in no module's variable. */
-const CACHES = /@(\w+\.)?(a?lru_)?cache|\bapp\.(state\.\w+|config\[.+\]) ?=[^=]/;
+const CACHES = /@(\w+\.)?(a?lru_)?cache|\bapp\.(state\.\w+|config\[.{1,100}\]) ?=[^=]/;
 const MAY_HOLD_ID = /thread|session|user(_?id|_?name)?$|config|(chat|conversation)_id/i;
 const MAX_CALLS_FROM_HANDLER = 3;
 
 /** Handlers and Streamlit pages, and the functions that they name, whether they call them or hand them to a thread. */
-export const servedFunctions = oncePer(({ machine }: Runtime): Definition[] => {
-  const sources = [...machine.modules.values()].flatMap(({ source }) => source ?? []);
+export const servedFunctions = oncePer((runtime: Runtime): Definition[] => {
+  const sources = loadedSources(runtime);
   const startsIn = (source: Source): Definition[] =>
     isRunPerVisit(source)
       ? (source.module?.body ?? [])
@@ -102,7 +103,7 @@ function isGeneratedOnce(runtime: Runtime, site: Site): boolean {
       keptInstances(runtime).some(({ of }) => of?.definition === top)
     );
   }
-  const name = /(\w+)\)?$/.exec(written)?.[1];
+  const name = /\b(\w+)\)?$/.exec(written)?.[1];
   const made = name
     ? definitionsIn(source).find((each) => each.name === name && each.node.kind === 'assign')?.text
     : written;
@@ -136,6 +137,6 @@ export function isMadePerCall(runtime: Runtime, run: FrameworkCall, made: Site, 
   return (
     handler !== undefined &&
     handler.node === around(way[0])[0] &&
-    ![...runtime.machine.modules.values()].some(({ source }) => CACHES.test(source?.text ?? ''))
+    !loadedSources(runtime).some(({ text }) => CACHES.test(text))
   );
 }

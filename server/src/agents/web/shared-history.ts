@@ -1,9 +1,11 @@
 // A server that keeps the conversation in one list or one file, where every caller's turns meet.
 import type { Hazard } from '../../../../rules/facts';
+import { addTo, groupBy, oncePer } from '../../collections';
 import type { Runtime } from '../../flow/runtime';
 import type { Call, Expr, FunctionDef, Range, Stmt } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { childNodes, contains, descendants, lastName, type SyntaxNode } from '../../syntax/walk';
+import { loadedSources } from '../loaded-sources';
 import { isRunPerVisit, keptInstances } from './kept-objects';
 import { servedFunctions } from './serving';
 
@@ -22,13 +24,14 @@ interface Store {
 
 export function sharedHistories(runtime: Runtime, sources: Source[]): Hazard[] {
   const code = sources.filter(({ path }) => path.endsWith('.py'));
-  const servedIn = (source: Source): FunctionDef[] =>
-    servedFunctions(runtime).flatMap((each) =>
-      each.source === source && each.node.kind === 'function' ? [each.node] : [],
-    );
+  const served = groupBy(servedFunctions(runtime), ({ source }) => source);
+  const servedIn = oncePer((source: Source): FunctionDef[] =>
+    (served.get(source) ?? []).flatMap(({ node }) => (node.kind === 'function' ? [node] : [])),
+  );
+  const usersIn = oncePer((source: Source) => byNameUsed(servedIn(source)));
   const inLists = [...code.flatMap(variablesOf), ...fieldsOfKeptObjects(runtime)].flatMap(
     ({ source, name, within }): Hazard[] => {
-      const users = servedIn(source).filter((each) => !within || contains(within, each));
+      const users = (usersIn(source).get(name) ?? []).filter((each) => !within || contains(within, each));
       const run = runGiven(name, users);
       if (!run) return [];
       const message = `every caller's turns are added to the same history in '${name}', under no key of their own, so they share one conversation`;
@@ -38,6 +41,13 @@ export function sharedHistories(runtime: Runtime, sources: Source[]): Hazard[] {
   );
   const withFiles = code.filter(({ text }) => HISTORY_FILE.test(text));
   return [...inLists, ...withFiles.flatMap((source) => sharedFilesIn(source, servedIn(source)))];
+}
+
+function byNameUsed(functions: FunctionDef[]): Map<string | undefined, FunctionDef[]> {
+  const users = new Map<string | undefined, FunctionDef[]>();
+  for (const each of functions)
+    for (const name of new Set(descendants(each.body).map(nameOf))) addTo(users, name, each);
+  return users;
 }
 
 function historiesMadeIn(body: Stmt[]): string[] {
@@ -54,9 +64,8 @@ function variablesOf(source: Source): Store[] {
 /** A class that is made in a second place may give each caller an object of their own there. */
 function fieldsOfKeptObjects(runtime: Runtime): Store[] {
   const timesMade = (name: string): number =>
-    [...runtime.machine.modules.values()].flatMap(
-      ({ source }) =>
-        source?.text.split(/^if __name__/m)[0]?.match(new RegExp(String.raw`(?<!class )\b${name}\(`, 'g')) ?? [],
+    loadedSources(runtime).flatMap(
+      ({ text }) => text.split(/^if __name__/m)[0]?.match(new RegExp(String.raw`(?<!class )\b${name}\(`, 'g')) ?? [],
     ).length;
   return [...new Set(keptInstances(runtime).flatMap(({ of }) => of ?? []))].flatMap(({ definition, scope }) => {
     const { source } = scope.module;
@@ -110,7 +119,7 @@ function sharedFilesIn({ path, module }: Source, served: FunctionDef[]): Hazard[
 }
 
 /** The run that is given the store, if served code adds to it, and no key of the caller's picks a part. */
-function runGiven(store: string, served: FunctionDef[]): Call | undefined {
+function runGiven(store: string, mentioning: FunctionDef[]): Call | undefined {
   const isWithin = (node: Expr): boolean =>
     nameOf(node) === store || (node.kind === 'subscript' && isWithin(node.object));
   const isCalled = (method: RegExp, nodes: SyntaxNode[]): boolean =>
@@ -121,11 +130,9 @@ function runGiven(store: string, served: FunctionDef[]): Call | undefined {
         method.test(node.callee.name) &&
         isWithin(node.callee.object),
     );
-  const users = served
+  const users = mentioning
     .map((definition) => ({ definition, nodes: descendants(definition.body) }))
-    .filter(
-      ({ definition, nodes }) => nodes.some((node) => nameOf(node) === store) && !hasOwn(store, definition, nodes),
-    );
+    .filter(({ definition, nodes }) => !hasOwn(store, definition, nodes));
   const grows = users.some(
     ({ nodes }) =>
       isCalled(/^(append|extend)$/, nodes) ||

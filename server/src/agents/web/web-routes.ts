@@ -1,7 +1,7 @@
 // The one finder of a web app's routes and chat handlers. It reads a file's syntax, so it also sees code that never ran.
-import { oncePer } from '../../collections';
+import { addTo, oncePer } from '../../collections';
 import { ROUTE } from '../../flow/runtime';
-import type { Call, Expr, FunctionDef, Range } from '../../syntax/ast';
+import type { Call, Expr, FunctionDef, Range, Stmt } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../../syntax/walk';
 
@@ -32,7 +32,7 @@ const MAY_HAVE_HANDLER =
 const MARKS_HANDLER = /^(on|on_message|message_handler|api_view)$/;
 const ADDS_CHAT_HANDLER = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 /** A pool of threads has a `submit` too. */
-const IS_POOL = /(pool|executor|\bex)\w*\.submit$/i;
+const IS_POOL = /(pool|executor|\bex)\w{0,60}\.submit$/i;
 /** A view's class or a hosting service calls these by their names. Any other view is given the request. */
 const IS_VIEW =
   /^(async )?def (do_POST\(|lambda_handler\(|post\(self[^]*\b(request|parse_args)\b|\w+\((self, )?request\b[^]*\brequest\.(POST|body|get_json|json\(|method\b))/m;
@@ -45,9 +45,14 @@ export function codeAt({ text }: Source, { start, end }: Range): string {
   return text.slice(start, end).replace(/(^|[ \t])#.*/gm, '');
 }
 
+/** Asking for `module` parses a file, whatever its language. */
+function pythonIn(source: Source): Stmt[] {
+  return source.path.endsWith('.py') ? (source.module?.body ?? []) : [];
+}
+
 /** Functions and classes at any depth, and the module's variables. */
 export const definitionsIn = oncePer((source: Source): Definition[] => {
-  const body = source.path.endsWith('.py') ? (source.module?.body ?? []) : [];
+  const body = pythonIn(source);
   const variables = body.flatMap((node) =>
     node.kind === 'assign' && node.targets[0]?.kind === 'name'
       ? [{ source, name: node.targets[0].id, node, text: codeAt(source, node) }]
@@ -64,18 +69,16 @@ export const definitionsIn = oncePer((source: Source): Definition[] => {
 export const routesIn = oncePer((source: Source): WebRoute[] => {
   const hasAdded = HAS_ADDED_ROUTE.test(source.text);
   if (!hasAdded && !HAS_DECORATED_ROUTE.test(source.text)) return [];
-  const adding = hasAdded ? callsNamed(ADDS_ROUTE, source).filter(addressIn) : [];
+  const adding = byArgument(hasAdded ? callsNamed(ADDS_ROUTE, source).filter(addressIn) : []);
   return definitionsIn(source).flatMap(({ node, ...rest }) =>
     node.kind === 'function'
-      ? [...node.decorators.filter(isRouteDecorator), ...adding.filter((call) => isGiven(call, node))].map(
-          (registration) => ({
-            ...rest,
-            node,
-            registration,
-            address: addressIn(registration) ?? '',
-            methods: methodsOf(registration),
-          }),
-        )
+      ? [...node.decorators.filter(isRouteDecorator), ...(adding.get(node.name) ?? [])].map((registration) => ({
+          ...rest,
+          node,
+          registration,
+          address: addressIn(registration) ?? '',
+          methods: methodsOf(registration),
+        }))
       : [],
   );
 });
@@ -87,27 +90,32 @@ export function isPosted({ methods }: WebRoute): boolean {
 
 /** The functions that a server or a chat library calls with what a visitor sent. */
 export const handlersIn = oncePer((source: Source): Definition[] => {
-  const routed = routesIn(source).map(({ node }): SyntaxNode => node);
-  if (routed.length === 0 && !MAY_HAVE_HANDLER.test(source.text)) return [];
-  const adding = callsNamed(ADDS_CHAT_HANDLER, source).filter(({ callee }) => !IS_POOL.test(codeAt(source, callee)));
+  const routed = new Set(routesIn(source).map(({ node }) => node));
+  if (routed.size === 0 && !MAY_HAVE_HANDLER.test(source.text)) return [];
+  const adding = byArgument(
+    callsNamed(ADDS_CHAT_HANDLER, source).filter(({ callee }) => !IS_POOL.test(codeAt(source, callee))),
+  );
   return definitionsIn(source).filter(
     ({ node }) =>
       node.kind === 'function' &&
-      (routed.includes(node) ||
-        adding.some((call) => isGiven(call, node)) ||
+      (routed.has(node) ||
+        adding.has(node.name) ||
         node.decorators.some((each) => MARKS_HANDLER.test(lastName(each.kind === 'call' ? each.callee : each) ?? '')) ||
         IS_VIEW.test(codeAt(source, node))),
   );
 });
 
-function callsNamed(name: RegExp, { path, module }: Source): Call[] {
-  return descendants(path.endsWith('.py') ? (module?.body ?? []) : [])
+function callsNamed(name: RegExp, source: Source): Call[] {
+  return descendants(pythonIn(source))
     .filter((node) => node.kind === 'call')
     .filter(({ callee }) => name.test(lastName(callee) ?? ''));
 }
 
-function isGiven({ args }: Call, { name }: FunctionDef): boolean {
-  return args.some(({ value }) => lastName(value) === name);
+/** Each call under the names of what it is given. */
+function byArgument(calls: Call[]): Map<string | undefined, Call[]> {
+  const byName = new Map<string | undefined, Call[]>();
+  for (const call of calls) for (const { value } of call.args) addTo(byName, lastName(value), call);
+  return byName;
 }
 
 function stringsIn(nodes: Expr[]): string[] {

@@ -20,7 +20,7 @@ export function allowList(apps: App[]): string[] {
 }
 
 /** Whether a policy with this list would ask for any call to the tool. */
-export function isHeld({ hookable, operations }: Tool, passing: string[]): boolean {
+function isHeld({ hookable, operations }: Tool, passing: string[]): boolean {
   return hookable && (operations.length === 0 || operations.some(({ name }) => !passing.includes(name)));
 }
 

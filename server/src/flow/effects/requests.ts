@@ -136,7 +136,7 @@ function targetOf(call: LibraryCall, parts: Part[]): Target {
   if (host && !host.includes(HOLE))
     return { url, host: host.replace(/^.*@/, '').toLowerCase(), chosen: false, flows: [], fromContent: false };
   // A base that defaults to nothing leaves a bare path, which names no host. Nor does a search such as `ytsearch:`.
-  if (/^(\/(?!\/)|\w+search\w*:)/.test(url)) return { url, chosen: false, flows: [], fromContent: false };
+  if (/^(\/(?!\/)|\w{1,20}search\w{0,20}:)/.test(url)) return { url, chosen: false, flows: [], fromContent: false };
   const holes = holesOf(parts);
   const before = url.slice(0, (authority?.[0].length ?? 0) - written.length).split(HOLE).length - 1;
   // In `BASE + path` the first hole is the host, and the rest is taken to follow it.

@@ -11,7 +11,7 @@ import { inDoubt, readIntoPrompt, readsIn } from '../../inputs/run-inputs';
 /** A payload's ids and names are put in state too. */
 const HOLDS_PROSE =
   /(^|_)(body|text|content|description|title|subject|payload|comment|diff|transcript|event|alert|issue|ticket)$/i;
-const NAMES_OTHERS_TEXT =
+const KEY_OF_OTHERS_TEXT =
   /^((git|pr|pull_request)_(diff|body|description)|(ticket|issue|resume|cv|web_?page|scraped|uploaded)_(body|text|content|description)|(incoming|inbound|raw|received)_(e?mail|ticket)\w*)$/i;
 
 /** A session's first state reaches the model through any instruction or tool that shows it. */
@@ -38,7 +38,7 @@ export function withOutsideText(runtime: Runtime, agents: Agent[], inputs: Effec
     const { instruction, outputKey, calledBy } = agent;
     const seeded = instruction?.stateKeys.flatMap((key) => {
       const given = seededAs(runtime, key);
-      if (given.length > 0 || !NAMES_OTHERS_TEXT.test(key) || modelsKeys.includes(key)) return given;
+      if (given.length > 0 || !KEY_OF_OTHERS_TEXT.test(key) || modelsKeys.includes(key)) return given;
       const does = `gets other people's text as '${key}'`;
       return placeEffect({ kind: 'service', does, legs: ['A'], basis: 'guess', confidence: 'medium' }, instruction.at);
     });

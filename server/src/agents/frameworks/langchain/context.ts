@@ -56,11 +56,11 @@ export function reply(
   site: Site,
   toolName: string | undefined,
   content: Value,
-  amongOthers: Neighbours = false,
+  neighbours: Neighbours = false,
 ): Value {
   const call = (name?: string): Slot => ({ value: toolCall(machine, site, name), site, repeated: !name });
-  const other = typeof amongOthers === 'string' ? amongOthers : undefined;
-  const calls = machine.heap.list('list', amongOthers ? [call(other), call(toolName), call(other)] : [call(toolName)]);
+  const other = typeof neighbours === 'string' ? neighbours : undefined;
+  const calls = machine.heap.list('list', neighbours ? [call(other), call(toolName), call(other)] : [call(toolName)]);
   return plainObject(machine, site, { tool_calls: calls, content, type: DATA }, 'langchain_core.AIMessage');
 }
 
@@ -133,20 +133,20 @@ export function isAddedToRuntime(path: string): boolean {
 }
 
 /** The state as `reader` expects it: a dict, an object, or a bare list of messages. */
-export function stateFor(
+function stateFor(
   machine: Machine,
   reader: FunctionValue,
   toolName: string | undefined,
   updates: Updates,
   site: Site,
-  amongOthers: Neighbours = false,
+  neighbours: Neighbours = false,
 ): Value {
   const own = visibleParameters(reader)[0]?.name;
   const nodes = descendants((reader.wraps ?? reader).definition.body);
   const attributes = nodes.flatMap((node) =>
     node.kind === 'attribute' && node.object.kind === 'name' && node.object.id === own ? [node.name] : [],
   );
-  const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]), amongOthers);
+  const message = reply(machine, site, toolName, data([{ kind: 'state', name: 'state.messages' }]), neighbours);
   const history = (key: string): Value => {
     const closing = closingMessage(machine, updates.get(key));
     return machine.heap.list('list', [{ value: message, site, repeated: !toolName }, ...(closing ? [closing] : [])]);
@@ -177,7 +177,7 @@ export function callAsNode(
   toolName: string | undefined,
   updates: Updates,
   site: Site,
-  amongOthers: Neighbours = false,
+  neighbours: Neighbours = false,
 ): Value {
   return mapOptions(callee, (option) => {
     const target = option.kind === 'instance' && !option.symbol ? machine.attribute(option, '__call__', site) : option;
@@ -194,7 +194,7 @@ export function callAsNode(
       .flatMap(({ name }): [string, Value][] => (supplied[name] ? [[name, supplied[name]]] : []));
     return machine.call(
       target,
-      makeArguments(site, [stateFor(machine, target, toolName, updates, site, amongOthers)], keywords),
+      makeArguments(site, [stateFor(machine, target, toolName, updates, site, neighbours)], keywords),
       site,
     );
   });

@@ -80,9 +80,9 @@ function slipsThroughBesideAnother(
   tool: GraphTool,
   starts: string[],
 ): boolean {
-  const arrivesUnasked = (called: GraphTool, amongOthers: Neighbours): boolean =>
+  const arrivesUnasked = (called: GraphTool, neighbours: Neighbours): boolean =>
     inTrial(runtime, target.site, () =>
-      new Walker(runtime, layout, target, called, () => undefined, amongOthers).from(starts),
+      new Walker(runtime, layout, target, called, () => undefined, neighbours).from(starts),
     ).arrivals.some(({ question }) => !question);
   if (target.code || !nameToCall(tool) || !layout.nodes.some(({ code }) => code?.session.allowsSeveralCalls))
     return false;

@@ -81,13 +81,7 @@ export function builtInTool(
 }
 
 /** One tool of a toolkit, a middleware or a ready-made agent, with its owner's settings. */
-export function toolNamed(
-  runtime: Runtime,
-  kit: FrameworkSymbol,
-  name: string,
-  site: Site,
-  settings?: Instance,
-): Value {
+function toolNamed(runtime: Runtime, kit: FrameworkSymbol, name: string, site: Site, settings?: Instance): Value {
   const fields = new Map<string, Slot>(settings?.fields).set('name', { value: constant(name), site });
   if (operationOf(kit, name)) return make(runtime, kit.id, fields, site);
   const symbol = BUILT_INS.find(({ toolName }) => toolName === name);

@@ -1,6 +1,7 @@
 import type { Hazard } from '../../../../../rules/facts';
 import { isTemplate } from '../../../syntax/file-roles';
 import type { Project } from '../../adapter';
+import { loadedSources } from '../../loaded-sources';
 
 /** Not in a hint that is printed, nor under a test of the app's own switch for tracing. */
 const TRACES =
@@ -12,10 +13,9 @@ export function tracing(project: Project): Hazard[] {
   const { runtime, files } = project;
   const settings = files.flatMap((path) => project.settingsFilesFor(path)).filter((path) => !isTemplate(path));
   // A module of settings imports no framework, so it is not among the unit's own files.
-  const imported = [...runtime.machine.modules.values()].flatMap(({ source }) => source ?? []);
-  const sources = [
-    ...new Set([...[...files, ...settings].flatMap((path) => runtime.sources.read(path) ?? []), ...imported]),
-  ];
+  const imported = loadedSources(runtime);
+  const own = [...files, ...settings].flatMap((path) => runtime.sources.read(path) ?? []);
+  const sources = [...new Set([...own, ...imported])];
   if (sources.some(({ text }) => HIDES.test(text))) return [];
   return sources
     .flatMap(({ path, text }): Hazard[] => {

@@ -41,7 +41,7 @@ export class Walker {
     private readonly target: NodeReading,
     private readonly tool: GraphTool | undefined,
     private readonly decide: Decide,
-    private readonly amongOthers: Neighbours = false,
+    private readonly neighbours: Neighbours = false,
   ) {}
 
   from(starts: string[], state: Updates = new Map()): Walk {
@@ -123,7 +123,7 @@ export class Walker {
     let alwaysRaises = false;
     const run = (): Value => {
       const [value, raises] = watchForRaise(machine, () =>
-        callAsNode(machine, callee, session.toolName, state, site, this.amongOthers),
+        callAsNode(machine, callee, session.toolName, state, site, this.neighbours),
       );
       alwaysRaises = raises && session.questions.length > 0;
       return value;
