@@ -247,6 +247,8 @@ export interface Tool {
   runs: string[];
   /** For a toolset: whether the model gets only chosen tools. */
   filtered?: boolean;
+  /** For a toolset: the client that lists its tools together with other servers', so that one filter covers them all. */
+  listedBy?: Span;
   /** For an unknown toolset: every name in its filter reads like a look-up. */
   looksReadOnly?: boolean;
   extension?: Extension;

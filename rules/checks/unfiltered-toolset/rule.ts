@@ -1,22 +1,35 @@
-import { defineRule } from '../../api';
+import { defineRule, type Tool } from '../../api';
 import { traceTo } from '../../queries';
+import { quotedNames } from '../../wording';
 
 export default defineRule({
   id: 'unfiltered-toolset',
   criterion: 'C3',
   severity: 'medium',
   *checkApp(app) {
-    for (const tool of app.tools.filter(
+    const open = app.tools.filter(
       ({ filtered, legs, unknownLegs }) => filtered === false && [...legs, ...unknownLegs].includes('C'),
-    )) {
+    );
+    for (const tool of open) {
+      const sharing = open.filter((other) => other === tool || shareAFilter(tool, other));
+      if (sharing[0]?.name !== tool.name) continue;
+      const others = sharing.filter(({ name }) => name !== tool.name);
+      const gives =
+        others.length > 0
+          ? 'give the model every tool that their servers offer'
+          : 'gives the model every tool that its server or API offers';
       yield {
-        message: `'${tool.name}' gives the model every tool that its server or API offers, now and after any update. List the ones it needs in ${app.framework.toolFilter ?? 'tool_filter'}.`,
+        message: `${quotedNames(sharing)} ${gives}, now and after any update. List the ones it needs in ${app.framework.toolFilter ?? 'tool_filter'}.`,
         at: tool.definition,
         subject: tool.name,
-        related: traceTo(tool),
+        related: [tool, ...others].flatMap((each) => traceTo(each)),
         tool,
         fixes: app.server ? [] : ['filter-tools'],
       };
     }
   },
 });
+
+function shareAFilter({ listedBy: ours }: Tool, { listedBy: theirs }: Tool): boolean {
+  return ours !== undefined && ours.path === theirs?.path && ours.start === theirs.start;
+}

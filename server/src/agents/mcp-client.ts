@@ -55,9 +55,9 @@ export function readMcpServer(runtime: Runtime, client: McpClient): ToolSpec {
   };
 }
 
-/** What the project's own server does can be read, so it needs a filter only once it is seen to act. */
+/** What the project's own server does can be read, so it needs a filter only once it does more than read and fetch. */
 function isOwnReader({ isOwn, effects }: Offer): boolean {
-  return isOwn === true && !effects.some(({ legs }) => legs.includes('C'));
+  return isOwn === true && !effects.some(({ legs, chosenHost }) => legs.includes('C') && !chosenHost);
 }
 
 function modelOf(runtime: Runtime, connection: Connection, at: Site): ServerModel | undefined {

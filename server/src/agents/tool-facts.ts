@@ -25,7 +25,7 @@ function directiveOn(project: Project, { registration, definition, wrapper }: To
 /** A tool as rules see it, with any `legs[]` directive applied. */
 export function toolOf(project: Project, spec: ToolSpec, use: Use): Tool {
   const { name, kind, registration, wrapper, definition, hookable, memory, hazards, stateWrites, tests } = spec;
-  const { filtered, looksReadOnly, extension, writesAllowed, defaultScope, nestedRunners } = spec;
+  const { filtered, listedBy, looksReadOnly, extension, writesAllowed, defaultScope, nestedRunners } = spec;
   const directive = directiveOn(project, spec);
   const declared = directive?.content.kind === 'legs' ? directive.content.legs : undefined;
   const summary =
@@ -44,6 +44,7 @@ export function toolOf(project: Project, spec: ToolSpec, use: Use): Tool {
     stateWrites,
     tests,
     filtered,
+    listedBy,
     looksReadOnly,
     extension,
     writesAllowed,

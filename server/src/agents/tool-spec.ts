@@ -13,6 +13,7 @@ export interface ToolSpec extends Pick<
   | 'hookable'
   | 'memory'
   | 'filtered'
+  | 'listedBy'
   | 'looksReadOnly'
   | 'hazards'
   | 'stateWrites'

@@ -32,7 +32,8 @@ function serverTools(runtime: Runtime, name: string, settings: Iterable<[string,
 
 export function serversOf(runtime: Runtime, client: Instance, args: Arguments): Instance[] {
   const wanted = literalsOf(argumentAt(args, 0, 'server_name')?.value ?? DATA);
-  const callbacks = [...client.fields].filter(([name]) => name === 'callbacks');
+  const shared = [...client.fields].filter(([name]) => name === 'callbacks');
+  if (!argumentAt(args, 0, 'server_name')) shared.push(['listed by', { value: DATA, site: client.site }]);
   const servers = optionsOf(fieldOf(client, 'connections')?.value).flatMap((option) => {
     const pairs = option.kind === 'dict' ? pairsOf(option) : [];
     if (pairs.length === 0) return [serverTools(runtime, 'MultiServerMCPClient', [], client.site)];
@@ -40,7 +41,7 @@ export function serversOf(runtime: Runtime, client: Instance, args: Arguments): 
       const [name = 'MultiServerMCPClient'] = stringsOf(key);
       if (key.kind === 'constant' && wanted && !wanted.includes(null) && !wanted.includes(name)) return [];
       return optionsOf(slot.value).map((each) =>
-        serverTools(runtime, name, [...settingsIn(each), ...callbacks], slot.site),
+        serverTools(runtime, name, [...settingsIn(each), ...shared], slot.site),
       );
     });
   });
@@ -105,6 +106,7 @@ export function readMcpTools(runtime: Runtime, tools: Instance): ToolSpec {
       filter: { names: namesOf(tools) },
       answersElicitation: isOn(machine, tools, 'callbacks') !== false,
     }),
+    listedBy: tools.fields.get('listed by')?.site,
     hazards: hazardsIn('langchain_mcp_adapters.Connection', { positional: [], keywords: tools.fields }, tools.site),
     extension: extensionOf(runtime, endpoints, connections, tools.site),
   };
