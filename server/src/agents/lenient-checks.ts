@@ -28,7 +28,7 @@ export function lenientChecks({ runtime }: Project): HookFault[] {
         return {
           kind: 'fails-open',
           at,
-          message: `the check '${name}' lets the message through when it raises. Refuse it in the except block, or let the error rise`,
+          message: `the check '${name}' lets its input through when it raises. Refuse it in the except block, or let the error rise`,
           hook: { at, message: `'${name}' is defined here` },
           confidence: 'medium',
         };
