@@ -92,6 +92,11 @@ describe('hostile code', () => {
     it(`is reviewed with ${what}`, async () => assert.deepEqual(await beside(agentAfter(code)), REVIEWED));
   }
 
+  it("is reviewed with a page's script whose chains of fields are deeper than the stack", async () => {
+    const script = `${repeated(39, (n) => `let v${n + 1} = v${n}${'.a'.repeat(290)};\n`)}el.innerHTML = v39;`;
+    assert.deepEqual(await beside({ 'odd/app.js': script, ...agentAfter('') }), REVIEWED);
+  });
+
   it('is reviewed with import cycles', async () => {
     const cycle = { 'odd/a.py': 'from b import *\nimport agent', 'odd/b.py': 'from a import *\nfrom b import x' };
     assert.deepEqual(

@@ -48,6 +48,8 @@ const LINK = /^\s*!?(?:\??\.\s*([\w$]+)|(?:\?\.)?(?=[([]))/;
 const MAX_STEPS = 1500;
 const MAX_CHAIN = 600;
 const MAX_DEPTH = 40;
+/** Of all the chains that are being followed at once, since each link takes a place on the stack. */
+const MAX_OPEN_LINKS = 1000;
 
 export class ScriptFlow {
   private readonly isChat: boolean;
@@ -56,6 +58,7 @@ export class ScriptFlow {
   private readonly hidesHtml: boolean;
   private readonly following = new Set<string>();
   private steps = 0;
+  private openLinks = 0;
   private sink: Range = { start: 0, end: 0 };
 
   constructor(private readonly script: ScriptOutline) {
@@ -112,10 +115,11 @@ export class ScriptFlow {
     const [head, awaits, name] = HEAD.exec(script.at(range)) ?? [];
     if (head === undefined) return NOTHING;
     let [index, path] = [range.start + head.length, name ?? ''];
+    let links = 0;
     // The value so far is worked out only if the rest of the chain passes it on.
     let value = (): number => this.variableAt(path.split('.')[0] ?? '', range, bound);
     for (let link = LINK.exec(script.after(index)); link && index < range.end; link = LINK.exec(script.after(index))) {
-      if (path.length > MAX_CHAIN) return NOTHING;
+      if (path.length > MAX_CHAIN || this.openLinks + ++links > MAX_OPEN_LINKS) return NOTHING;
       const [before, callee, field, open] = [value, path, link[1], index + link[0].length];
       const isCall = script.code[open] === '(';
       if (field) {
@@ -128,7 +132,11 @@ export class ScriptFlow {
       else if (isCall) value = () => this.callAt(callee, open, before, bound) ?? (awaits ? UNSEEN : NOTHING);
       else path = callee;
     }
-    return /^\s*(as\s.*)?$/.test(script.at({ start: index, end: range.end })) ? value() : NOTHING;
+    if (!/^\s*(as\s.*)?$/.test(script.at({ start: index, end: range.end }))) return NOTHING;
+    this.openLinks += links;
+    const held = value();
+    this.openLinks -= links;
+    return held;
   }
 
   private fieldOf(object: number, field: string, path: string): number {

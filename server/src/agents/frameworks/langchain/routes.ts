@@ -72,6 +72,9 @@ export function routeGate(
   return unclear;
 }
 
+/** Those that reach their node with no question when called alone. Each of the node's tools asks for them. */
+const unaskedTools = new WeakMap<NodeReading, GraphTool[]>();
+
 /** A ToolNode runs every call of a reply, so it is not enough to look at `tool_calls[0]`. */
 function slipsThroughBesideAnother(
   runtime: Runtime,
@@ -86,7 +89,10 @@ function slipsThroughBesideAnother(
     ).arrivals.some(({ question }) => !question);
   if (target.code || !nameToCall(tool) || !layout.nodes.some(({ code }) => code?.session.allowsSeveralCalls))
     return false;
-  const unasked = target.tools.find((other) => other !== tool && nameToCall(other) && arrivesUnasked(other, false));
+  const open =
+    unaskedTools.get(target) ?? target.tools.filter((each) => nameToCall(each) && arrivesUnasked(each, false));
+  unaskedTools.set(target, open);
+  const unasked = open.find((other) => other !== tool);
   return unasked !== undefined && arrivesUnasked(tool, unasked.name);
 }
 
