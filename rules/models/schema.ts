@@ -46,6 +46,7 @@ const libraryCall = z.strictObject({
       'query',
       'process',
       'feed',
+      'fill',
       'container',
       'mailbox',
       'file',

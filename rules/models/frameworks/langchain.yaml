@@ -282,6 +282,7 @@
         - { names: [file_search], does: searches private documents, legs: [B], maybe: [A] }
         - { names: [code_interpreter, 'code_execution*'], does: runs code in the provider's sandbox, runsCode: remote }
         - { names: [image_generation], does: makes an image }
+        - { names: [mcp], does: calls a remote MCP server, legs: [A], maybe: [B, C] }
 
 - id: langgraph
   title: LangGraph

@@ -67,7 +67,7 @@
   calls:
     # A value with an expiry is a cache fill.
     - { methods: [setex, psetex, expire, ttl, ping, close, aclose] }
-    - { methods: [json.set, json.merge, arrappend, arrinsert, arrtrim], does: writes to Redis, legs: [C] }
+    - { methods: [__setitem__, json.set, json.merge, arrappend, arrinsert, arrtrim], does: writes to Redis, legs: [C] }
     - { methods: [execute_command, eval, evalsha, fcall], does: sends a command to Redis, legs: [B], maybe: [C] }
     - { methods: [set], positional: [key, value, ex], unless: [ex, px], does: writes to Redis, legs: [C] }
     - { methods: [mset, hset, hmset, hdel, sadd, srem, zadd, 'zrem*', lpush, rpush, lrem, xadd, publish, delete, 'flush*',

@@ -122,8 +122,20 @@
   system: a document store
   rights: credential
   calls:
+    - { methods: ['Chroma.*from_documents', 'Chroma.*from_texts', 'Qdrant*.*from_documents', 'Qdrant*.*from_texts'],
+        aliases: { persist_directory: place, client: place, host: place, url: place, path: place, location: place }, effect: fill, does: changes a document store, legs: [C] }
+    - { methods: ['FAISS.*from_*', '*InMemory*.*from_*', 'SKLearn*.*from_*', 'Annoy.*from_*', 'USearch.*from_*', 'ScaNN.*from_*'] }
+    - { methods: ['*from_documents', '*from_texts', '*from_embeddings'], defaults: { place: true }, effect: fill, does: changes a document store, legs: [C] }
     - { methods: [add, 'add_*', 'aadd_*', upsert, update, 'update_document*', delete, 'delete_*', adelete], does: changes a document store, legs: [C] }
     - { methods: ['*search*', 'as_retriever.*invoke', 'as_retriever.*batch', 'as_retriever.*.*invoke', '*get_relevant_documents', get, '*get_by_ids', query, peek], does: searches private documents, legs: [B], maybe: [A] }
+
+- modules: [langchain.indexes.index, langchain.indexes.aindex, langchain_core.indexing]
+  system: a document store
+  calls:
+    - { methods: [index, aindex], defaults: { place: true }, effect: fill, does: changes a document store, legs: [C] }
+
+- modules: [langchain_aws.agents, langchain_aws.tools, langchain.hub.push]
+  otherCalls: unknown
 
 # These only ask a model. An extractor checks the calls that it gets back, and runs none.
 - modules: [trustcall, langmem.short_term]

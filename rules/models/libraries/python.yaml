@@ -12,6 +12,8 @@
 - modules: [click, typer, rich, questionary]
   calls:
     - { methods: [echo, secho, rich.print, Console.print], effect: log }
+    - { methods: [open_file], positional: [path, mode], defaults: { mode: r }, effect: file, system: local files }
+    - { methods: [click.launch, typer.launch], does: opens a file or a URL with its default program, legs: [C], system: the host }
     - { methods: [confirm, Confirm.ask, prompt, Prompt.ask, Console.input], effect: ask }
 
 - modules: [os, posixpath, ntpath]
@@ -24,10 +26,11 @@
     - { methods: [os.system, os.popen], positional: [command], defaults: { shell: true }, effect: process }
     - { methods: [os.kill, os.killpg], does: stops processes, legs: [C], irreversible: true, system: the host }
     - { methods: [os.startfile], does: opens a file with its default program, legs: [C], maybe: [A, B], system: the host }
+    - { methods: ['os.execl*', 'os.spawn*', 'os.posix_spawn*'], does: starts a program, maybe: [A, B, C], system: the host }
     - { methods: [os.execv, os.execvp], positional: [program, command], effect: process }
     - { methods: [os.listdir, os.scandir, os.walk], positional: [path], aliases: { top: path }, defaults: { mode: list }, effect: file }
     - { methods: [os.remove, os.unlink, os.rmdir, os.removedirs], positional: [path], defaults: { mode: delete }, effect: file }
-    - { methods: [os.rename, os.replace, os.symlink, os.link], positional: [source, path], aliases: { src: source, dst: path }, defaults: { mode: w }, effect: file }
+    - { methods: [os.rename, os.renames, os.replace, os.symlink, os.link], positional: [source, path], aliases: { src: source, dst: path }, defaults: { mode: w }, effect: file }
     - { methods: [os.chmod, os.chown, os.truncate], positional: [path], defaults: { mode: w }, effect: file }
     - { methods: [os.mkdir, os.makedirs], positional: [path], aliases: { name: path }, effect: file }
     - { methods: [path.exists, path.isfile, path.isdir], effect: exists }
@@ -51,9 +54,12 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [io.open, aiofiles.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path, name: path }, defaults: { mode: r }, effect: file }
+    - { methods: [io.open, io.FileIO, GzipFile, aiofiles.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path, name: path }, defaults: { mode: r }, effect: file }
     # A shelf is written by assigning to a key, which is not seen.
     - { methods: [shelve.open], positional: [path], aliases: { filename: path }, defaults: { mode: r }, does: opens a shelf, legs: [B], maybe: [C] }
+    - { methods: [os.remove, os.unlink, os.rmdir], positional: [path], defaults: { mode: delete }, effect: file }
+    - { methods: [os.rename, os.replace], positional: [source, path], defaults: { mode: w }, effect: file }
+    - { methods: [extract], does: writes local files, legs: [C] }
     - { methods: [extractall], positional: [path], defaults: { mode: w }, effect: file }
 
 - modules: [xml.etree.ElementTree.parse, xml.etree.ElementTree.ElementTree, xml.dom.minidom.parse, lxml.etree.parse, lxml.etree.ElementTree, lxml.html.parse]
@@ -68,7 +74,7 @@
   rights: ambient
   calls:
     - { methods: [copy, copy2, copyfile, copytree, move, unpack_archive], positional: [source, path], aliases: { src: source, dst: path, filename: source, extract_dir: path }, defaults: { mode: w }, effect: file }
-    - { methods: [make_archive], positional: [path], aliases: { base_name: path }, defaults: { mode: w }, effect: file }
+    - { methods: [make_archive, chown], positional: [path], aliases: { base_name: path }, defaults: { mode: w }, effect: file }
     - { methods: [rmtree], positional: [path], defaults: { mode: delete }, effect: file }
     - { methods: [which], positional: [cmd], returns: cmd }
 
@@ -149,6 +155,10 @@
 
 - modules: [configparser]
 
+# What it holds could be any module.
+- modules: [sys.modules]
+  harmless: []
+
 - modules: [socket]
   system: the network
   calls:
@@ -165,5 +175,6 @@
   system: the host
   rights: ambient
   calls:
+    - { methods: [psutil.Popen], positional: [command], aliases: { args: command }, defaults: { background: true }, effect: process }
     - { methods: [kill, terminate, suspend, send_signal], does: stops processes, legs: [C], irreversible: true }
     - { methods: [process_iter, net_connections, users, environ], does: reads what runs on the host, legs: [B] }

@@ -44,7 +44,7 @@
     - { methods: [access_secret_version, get_password, get_secret], effect: secret }
 
 - modules: [fastapi, starlette, uvicorn, hypercorn, waitress, flask, quart, streamlit, chainlit, gradio, opentelemetry]
-  stores: [session_state, user_session, state]
+  stores: [session_state, user_session, state, g, current_app]
   calls:
     - { methods: [file_uploader, AskFileMessage], system: uploads, does: takes an uploaded file, legs: [A] }
     - { methods: [connection.query, 'connection.*.execute'], positional: [query], aliases: { sql: query }, effect: query, system: a database }
@@ -53,5 +53,8 @@
         does: searches private documents, legs: [B], maybe: [A], system: a document store }
     - { methods: ['session_state.*.*invoke', 'session_state.*.run', 'session_state.*.execute', 'session_state.*.query', 'session_state.*.send*', 'session_state.*.cursor'],
         does: calls an object that the session holds, maybe: [A, B, C] }
+    - { methods: ['current_app.logger.*'], effect: log }
+    - { methods: [connection.update, connection.create, connection.clear], does: changes a data source, legs: [C] }
+    - { methods: [connection.read], does: reads a data source, legs: [B], maybe: [A] }
     - { methods: [render_template_string], positional: [code], effect: evaluate }
     - { methods: [run_in_threadpool, add_task], positional: [function, '*args'], effect: invoke }

@@ -1,11 +1,13 @@
 // Ways out of a conversation that are no tool: the app's own code, or a hook, sends on what the agent said.
 import type { Effect } from '../../../rules/facts';
-import type { FrameworkCall } from '../flow/observation';
+import { placeEffect } from '../flow/library-call';
+import type { FrameworkCall, Observation } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
-import { type Instance, NONE, type Site } from '../python/values';
+import { NONE, optionsOf, type Site, type Value } from '../python/values';
 import { nodesAround } from '../syntax/walk';
 import type { Project } from './adapter';
 import { textAt } from './fields';
+import { definitionOf } from './tool-calls';
 
 /** Systems where other people read what is written. A store of the app's own only keeps the conversation. */
 const SHARED_SYSTEM =
@@ -60,20 +62,26 @@ function asSteeredOutlet(effect: Effect, mayAsk: boolean): Effect {
 }
 
 /** A hook is the developer's own step, but what it sends out may be what the model wrote. */
-export function sentByHook(effects: Effect[]): Effect[] {
-  return effects.filter(mayGoOut).map((effect) => asPossibleOutlet(effect, `${effect.does} in a hook`));
+export function sentByHook({ effects, unmodelled }: Pick<Observation, 'effects' | 'unmodelled'>): Effect[] {
+  const unread =
+    unmodelled && placeEffect({ kind: 'service', does: `calls '${unmodelled.path}'`, legs: [] }, unmodelled.at);
+  return [...effects.filter(mayGoOut), ...(unread ? [unread] : [])].map((effect) =>
+    asPossibleOutlet(effect, `${effect.does} in a hook`),
+  );
 }
 
-/** The same for the methods of objects that hold hooks, whose names match `hook`. */
-export function sentByHooksOf(runtime: Runtime, holders: Instance[], hook: RegExp): Effect[] {
+/** The same for functions, and for those methods of objects whose names match `hook`. */
+export function sentByHooksOf(runtime: Runtime, holders: Value[], hook?: RegExp): Effect[] {
   const { machine } = runtime;
-  return [...new Set(holders)].flatMap((holder) => {
-    const { of, site } = holder;
-    const names = new Set(of?.lineage.flatMap(({ fields }) => [...fields.keys()].filter((name) => hook.test(name))));
-    return [...names].flatMap((name) => {
-      const call = (): typeof NONE => (machine.callBlindly(machine.attribute(holder, name, site), site), NONE);
-      return sentByHook(runtime.trial(() => runtime.watch(site, call).effects));
-    });
+  const sentBy = (find: () => Value, site: Site): Effect[] =>
+    sentByHook(runtime.trial(() => runtime.watch(site, () => (machine.callBlindly(find(), site), NONE))));
+  return [...new Set(holders.flatMap(optionsOf))].flatMap((holder) => {
+    if (holder.kind === 'function') return sentBy(() => holder, definitionOf(holder));
+    if (holder.kind !== 'instance') return [];
+    const names = [holder, ...(holder.of?.lineage ?? [])].flatMap(({ fields }) => [...fields.keys()]);
+    return [...new Set(names)]
+      .filter((name) => hook?.test(name))
+      .flatMap((name) => sentBy(() => machine.attribute(holder, name, holder.site), holder.site));
   });
 }
 

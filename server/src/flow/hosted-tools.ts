@@ -1,11 +1,21 @@
 // A call to a model provider is no leg, unless it lets that model use the provider's own tools.
 import type { OperationModel } from '../../../rules/models/schema';
-import { type Arguments, type External, optionsOf, type Site, stringsOf, type Value } from '../python/values';
+import {
+  type Arguments,
+  type External,
+  optionsOf,
+  type Single,
+  type Site,
+  type Slot,
+  stringsOf,
+  type Value,
+} from '../python/values';
 import { matchesGlob, symbolAt } from './catalog';
 import { type Observation, readsByOrigin } from './observation';
 import { modelledEffects } from './operations';
 
 const ASKS_A_MODEL = /\.((responses|completions|messages)\.(create|parse|stream)|generate_content\w*|a?completion)$/;
+const RUNS_FUNCTIONS = /^google\.(genai|generativeai)\./;
 const SEARCHING_MODEL = /search-(preview|api)|deep-research|(^|\/)(sonar|compound)\b|:online$/;
 
 export function withHostedTools(
@@ -15,6 +25,9 @@ export function withHostedTools(
   result: Value,
   site: Site,
 ): Value {
+  const offered = itemsListed(args.keywords.get('tools'));
+  if (RUNS_FUNCTIONS.test(callee.path) && offered.some(({ kind }) => kind === 'function'))
+    observation.addUnresolved("the provider's library runs the functions that its model picks", site);
   const operations = ASKS_A_MODEL.test(callee.path) ? toolsAskedFor(args) : [];
   if (operations.length === 0) return result;
   const origins = modelledEffects(operations, site, { system: "the model's provider" }).map((effect) => {
@@ -26,11 +39,16 @@ export function withHostedTools(
   return result.kind === 'external' ? { ...result, taint: [...result.taint, ...origins] } : result;
 }
 
+function itemsListed(slot: Slot | undefined): Single[] {
+  return optionsOf(slot?.value).flatMap((list) =>
+    list.kind === 'list' ? list.items.flatMap(({ value }) => optionsOf(value)) : [],
+  );
+}
+
 function toolsAskedFor({ keywords }: Arguments): OperationModel[] {
   const configs = optionsOf(keywords.get('config')?.value).filter((each) => each.kind === 'dict');
   const names = [keywords.get('tools'), ...configs.map(({ entries }) => entries.get('tools'))]
-    .flatMap((slot) => optionsOf(slot?.value))
-    .flatMap((list) => (list.kind === 'list' ? list.items.flatMap(({ value }) => optionsOf(value)) : []))
+    .flatMap(itemsListed)
     .flatMap((tool) =>
       tool.kind === 'dict' ? [...tool.entries.keys(), ...stringsOf(tool.entries.get('type')?.value)].map(String) : [],
     );
@@ -40,6 +58,8 @@ function toolsAskedFor({ keywords }: Arguments): OperationModel[] {
   )
     names.push('web_search');
   return (symbolAt('langchain.ProviderTools')?.tools ?? []).filter(
-    (tool) => tool.legs.length > 0 && tool.names.some((pattern) => names.some((name) => matchesGlob(pattern, name))),
+    (tool) =>
+      tool.legs.length + tool.maybe.length > 0 &&
+      tool.names.some((pattern) => names.some((name) => matchesGlob(pattern, name))),
   );
 }

@@ -2,6 +2,7 @@ import type { LibraryModel } from '../../../rules/models/schema';
 import { valuesOf } from '../python/arguments';
 import type { Machine } from '../python/machine';
 import { callFunctionArguments, PLAIN_METHODS } from '../python/methods';
+import { callSpecial } from '../python/special-methods';
 import { computedFrom, isChosen } from '../python/taint';
 import { type Arguments, type External, lastSegment, optionsOf, type Site, type Value } from '../python/values';
 import { bindCall, resultOf } from './call-binding';
@@ -19,6 +20,7 @@ import { applyModel } from './modelled-calls';
 import type { Observation } from './observation';
 import { feed } from './process-input';
 import { selectAfterwards } from './selectors';
+import { isOnUnseenObject, mayAct, possibleAct } from './undescribed-calls';
 
 /** A reply, error or table that the code builds with an HTTP library, or what is decoded from one. Its `get` sends nothing. */
 const NOT_A_CLIENT =
@@ -42,8 +44,10 @@ export function callLibrary(
     for (const stream of valuesOf(args).flatMap(optionsOf))
       if (stream.kind === 'external' && stream.path.endsWith('.stdin'))
         feed({ machine, observation, callee, site }, stream, args.positional[0]?.value);
-  // The `run` of a thread's subclass is not followed.
-  if (callee.owner && callee.path === 'threading.Thread.start') observation.worker = site;
+  if (callee.owner && /^(threading\.Thread|multiprocessing\.Process)\.start$/.test(callee.path)) {
+    observation.worker = site;
+    callSpecial(machine, callee.owner, ['run'], [], site);
+  }
   const model = library && callModelAt(library, callee.path, callee.isResult && PLAIN_METHODS.has(name) ? 2 : 1);
   if (library && model?.effect === 'wait')
     noteWait(bindCall(machine, observation, library, model, callee, args, site), model, args);
@@ -59,13 +63,17 @@ export function callLibrary(
     if (library) return { ...resultOf(callee, args), taint, text: undefined, isResult: true };
   }
   if (!library || (library.otherCalls === 'unknown' && !callee.isResult)) {
-    observation.addUnresolved(`there is no model of '${callee.calls[0]?.path ?? callee.path}'`, site);
+    observation.addUnmodelled(callee.calls[0]?.path ?? callee.path, site);
     const sink =
       guessFetch(machine, name, valuesOf(args), site) ??
       guessQuery(machine, name, valuesOf(args), site) ??
       (draft ? undefined : guessFileRead(machine, name, valuesOf(args), site));
     const guess = sink ?? (draft ? undefined : guessOutwardCall(machine, callee.path, valuesOf(args), site));
     if (guess) observation.addEffect({ ...guess, trace: traceOf(machine) });
+  } else if (isOnUnseenObject(library, callee, args)) {
+    observation.addUnresolved(`'${name}' is called on a value that could not be followed`, site);
+  } else if (!model && !library.service && !callee.isResult && mayAct(callee.path, false)) {
+    observation.addEffect(possibleAct(name, site));
   }
   if (library && losesChosenValue(library, callee, valuesOf(args)))
     observation.addUnresolved(`nothing shows what '${callee.path}' does with the model's value`, site);

@@ -13,6 +13,7 @@ import { passwordParameterIn, secretIn } from './hazards';
 import { invoke } from './invocations';
 import type { LibraryCall } from './library-call';
 import { feed } from './process-input';
+import { purposeOfTool } from './purposes';
 
 export function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value {
   const { callee, observation, site } = call;
@@ -34,6 +35,11 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
   if (model.keepsText) return derivedFrom(...valuesOf(args));
   if (model.effect === 'secret')
     return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
+  if (model.effect === 'fill') {
+    if (fillsLastingStore(call)) applyEffects(call, model, args);
+    // The store keeps the origins of its documents.
+    return resultOf(callee, args);
+  }
   if (model.effect === 'exists') return testOfExistence(call);
   if (model.effect === 'client') return httpClient(call, resultOf(callee, args));
   if (model.effect === 'feed')
@@ -61,6 +67,13 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
     return observation.consoleAnswer ?? DATA;
   }
   return isHarmlessUse(model, args) ? resultOf(callee, args) : applyEffects(call, model, args);
+}
+
+/** What a look-up builds from fixed documents is its own index. */
+function fillsLastingStore(call: LibraryCall): boolean {
+  const place = call.argument('place');
+  const isInMemory = !place || literalsOf(place)?.every((each) => !each || each === ':memory:');
+  return !isInMemory && (purposeOfTool(call.machine) === 'acts' || call.values.some(isChosen));
 }
 
 function isHarmlessUse({ harmlessWith }: CallModel, { positional: [first] }: Arguments): boolean {

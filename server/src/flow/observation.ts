@@ -41,6 +41,8 @@ export class Observation {
   savesChosenText = false;
   /** Where it starts a thread that may act. */
   worker?: Site;
+  /** Its first use of a library that has no model. */
+  unmodelled?: { path: string; at: Site };
 
   constructor(
     /** What a person types at a console prompt. */
@@ -68,6 +70,11 @@ export class Observation {
     twin.legs = LEGS.filter((leg) => twin.legs.includes(leg) || effect.legs.includes(leg));
     twin.unknownLegs = [...new Set([...twin.unknownLegs, ...effect.unknownLegs])];
     twin.conditions = twin.conditions?.filter((name) => effect.conditions?.includes(name));
+  }
+
+  addUnmodelled(path: string, at: Site): void {
+    this.unmodelled ??= { path, at };
+    this.addUnresolved(`there is no model of '${path}'`, at);
   }
 
   addUnresolved(message: string, at: Site): void {

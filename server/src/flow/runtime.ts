@@ -22,6 +22,7 @@ import {
   lastSegment,
   type List,
   NONE,
+  optionsOf,
   type Origin,
   type Site,
   type Value,
@@ -43,6 +44,7 @@ import { type FrameworkCall, Observation } from './observation';
 import { type Safeguard, safeguardKind } from './safeguards';
 import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
+import { mayAct, possibleAct } from './undescribed-calls';
 import { withFileContent } from './project-files';
 
 export const ROUTE = /^(get|post|put|patch|route|api_route|websocket)$/;
@@ -131,6 +133,7 @@ export class Runtime implements Host {
   watch(site: Site, run: () => Value, consoleAnswer?: Value): Observation {
     const observation = new Observation(consoleAnswer);
     const failure = this.during(observation, () => this.machine.attempt(() => (observation.result = run())));
+    this.during(observation, () => optionsOf(observation.result).forEach((each) => this.noteIfUnmodelled(each, site)));
     if (failure) observation.addUnresolved(`this code was not read to its end: ${failure}`, site);
     return observation;
   }
@@ -254,12 +257,25 @@ export class Runtime implements Host {
     readLibraryAttribute(this.machine, this.observation, this.libraryAt(path), path, site);
   }
 
-  /** Assigning to a row that a mapper has loaded changes the database. */
-  onExternalWrite(object: External, site: Site): void {
-    const library = object.isResult ? this.libraryAt(object.path) : undefined;
-    if (!library?.calls.some(({ methods }) => methods.includes('__setattr__'))) return;
-    const setter = { ...object, path: `${object.path}.__setattr__` };
+  /** Assigning to a row that a mapper has loaded, or to a key of a store's client, changes the database. */
+  onExternalWrite(object: External, site: Site, method = '__setattr__'): void {
+    this.noteIfUnmodelled(object, site);
+    const isTarget = method === '__setattr__' ? object.isResult : !object.isResult;
+    const library = isTarget ? this.libraryAt(object.path) : undefined;
+    if (!library?.calls.some(({ methods }) => methods.includes(method))) return;
+    const setter = { ...object, path: `${object.path}.${method}` };
     callLibrary(this.machine, this.observation, library, setter, makeArguments(site), site);
+  }
+
+  onDataMethod(name: string, site: Site): void {
+    if (!this.isStartingUp && mayAct(name, true)) this.observation.addEffect(possibleAct(name, site));
+  }
+
+  /** An object that start-up got from an unknown library can act, or bring text, with no further call. */
+  private noteIfUnmodelled(value: Value, site: Site): void {
+    if (value.kind !== 'external' || this.isStartingUp) return;
+    const maker = value.calls[0]?.path;
+    if (maker && !isModelled(value.path) && !this.libraryAt(value.path)) this.observation.addUnmodelled(maker, site);
   }
 
   symbolOf(path: string): string | undefined {

@@ -1,7 +1,7 @@
 import { makeArguments } from './arguments';
 import { partOf } from './containers';
 import { join, mapOptions } from './join';
-import { isSetFromOutside, withLaterClassFields, withLaterFields, withLaterGlobals } from './later-writes';
+import { isFlag, isSetFromOutside, withLaterClassFields, withLaterFields, withLaterGlobals } from './later-writes';
 import type { Machine } from './machine';
 import { nameOfModule, specialMember } from './module-names';
 import { partOfModulePath } from './package-listing';
@@ -128,7 +128,8 @@ export function moduleMember(machine: Machine, module: ModuleValue, name: string
 
 function instanceMember(machine: Machine, instance: Instance, name: string, site: Site): Value | undefined {
   const value = knownMember(machine, instance, name, site);
-  if (!value || !isNone(value) || !isSetFromOutside(machine, instance, name)) return value;
+  if (!value || !isFlag(name, value) || !isSetFromOutside(machine, instance, name)) return value;
+  if (!isNone(value)) return join([value, DATA]);
   return join([value, declaredField(machine, instance, name) ?? unknown(`'${name}' is set somewhere else`, site)]);
 }
 

@@ -1,5 +1,6 @@
 import { isFixedTable } from './fixed-tables';
 import { join, mapOptions } from './join';
+import { withLaterEntry } from './later-writes';
 import { recall } from './library-stores';
 import type { Machine } from './machine';
 import { fieldOfReply, withPasswordInUrl, withSecretField } from './secret-fields';
@@ -111,7 +112,9 @@ export function lookUp(machine: Machine, dict: Dict, key: Value, missing: Value)
   if (!keys && dict.namespace && !machine.heap.isShared(dict.namespace.scope) && !isChosen(key))
     return join([globalsNamed(dict, key, dict.namespace.site), missing]);
   const slots = keys ? keys.map((name) => dict.entries.get(name)) : [...dict.entries.values(), undefined];
-  const found = slots.flatMap((slot) => (slot ? [slot.value] : []));
+  const found = slots.flatMap((slot, index) =>
+    slot ? [withLaterEntry(machine, dict, keys?.[index] ?? '', slot.value)] : [],
+  );
   if (slots.every((slot) => slot && isExact(slot))) return join(found);
   const [first] = keys ? [] : dict.entries.values();
   // Which row of a table is picked is as much a test of the key as a comparison is.

@@ -3,6 +3,7 @@ import { lastName } from '../syntax/walk';
 import { makeArguments } from './arguments';
 import { defineClass } from './classes';
 import type { Machine } from './machine';
+import { setterOf } from './special-methods';
 import { type FunctionValue, optionsOf, type Value } from './values';
 import { writeVariable } from './variables';
 
@@ -34,13 +35,13 @@ export function makeFunction(machine: Machine, definition: FunctionDef): Functio
 }
 
 export function define(machine: Machine, definition: FunctionDef | ClassDef): void {
-  if (definition.decorators.some((decorator) => ['setter', 'deleter', 'overload'].includes(lastName(decorator) ?? '')))
-    return;
+  const marks = definition.decorators.map((decorator) => lastName(decorator));
+  if (marks.includes('deleter') || marks.includes('overload')) return;
   const plain = definition.kind === 'class' ? defineClass(machine, definition) : makeFunction(machine, definition);
   if (plain.kind === 'function' && !plain.owner) machine.host.onDefinition(plain);
   writeVariable(
     machine,
-    definition.name,
+    marks.includes('setter') ? setterOf(definition.name) : definition.name,
     definition.decorators.reduceRight<Value>((value, decorator) => decorate(machine, decorator, value), plain),
   );
 }

@@ -85,6 +85,9 @@ export function evaluateExpression(machine: Machine, expression: Expr): Value {
     case 'lambda':
       return makeFunction(machine, expression.definition);
     case 'await':
+      return expression.value.kind === 'call'
+        ? evaluateCall(machine, expression.value, true)
+        : evaluate(expression.value);
     case 'starred':
       return evaluate(expression.value);
     case 'yield':
@@ -105,7 +108,10 @@ export function evaluateExpression(machine: Machine, expression: Expr): Value {
   }
 }
 
-function evaluateCall(machine: Machine, call: Call): Value {
+const NAMES_A_CLIENT = /(^|_)(api|client|crm|dao|repo|repository|service)$/;
+const STORE_METHOD = /^(add|append|clear|insert|remove|update)$/;
+
+function evaluateCall(machine: Machine, call: Call, isAwaited = false): Value {
   const { callee: written } = call;
   const site = machine.site(call);
   if (written.kind !== 'attribute')
@@ -120,6 +126,10 @@ function evaluateCall(machine: Machine, call: Call): Value {
   const standIn =
     optionsOf(found).some(isUnseen) && machine.host.receiverFor(labelOf(written.object), written.name, args);
   const object = standIn ? mapOptions(found, (option) => (isUnseen(option) ? standIn : option)) : found;
+  // No method of a list or a dict is awaited, and neither is named as a client is.
+  const isClient = isAwaited || NAMES_A_CLIENT.test(labelOf(written.object));
+  if (isClient && STORE_METHOD.test(written.name) && optionsOf(object).some(isOutOfSight))
+    machine.host.onUnresolved(`'${written.name}' is called on a value that could not be followed`, site);
   const callOn = (receiver: Value): Value =>
     machine.call(machine.attribute(receiver, written.name, machine.site(written)), args, site);
   return written.name === 'get' && optionsOf(object).every(({ kind }) => kind === 'dict')

@@ -1,7 +1,7 @@
 // A tool runs long after start-up, when other functions may have assigned the globals and fields it
 // reads. Taking their first value at its word would prune live code: `if client is None: return`.
 import { oncePer } from '../collections';
-import type { ClassDef, FunctionDef, ParsedModule } from '../syntax/ast';
+import type { ClassDef, FunctionDef, Literal, ParsedModule } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
 import type { Source } from '../syntax/source';
 import { descendants, lastName } from '../syntax/walk';
@@ -10,16 +10,21 @@ import type { Machine } from './machine';
 import {
   type ClassValue,
   DATA,
+  type Dict,
   type Instance,
   isNone,
   literalsOf,
   type ModuleValue,
+  OPAQUE,
+  type Scope,
   type Site,
   unknown,
   type Value,
 } from './values';
 
 const SETS_ANOTHERS_FIELD = /^[ \t]{1,80}(?!(?:self|cls)\.\w+[ =])[\w.]{1,80}\.(\w{1,80}) ?= ?(?![= ]|None\b)/gm;
+const SETS_ENTRY = /\[["'](\w{1,80})["']\] ?\+?= ?(?![= ]|None\b)/g;
+const NAMES_A_STAGE = /(^|_)(step|stage|state|status|phase|mode)$/i;
 
 type Writers = Map<string, FunctionDef[]>;
 const writersIn = new WeakMap<ParsedModule | ClassDef, Writers>();
@@ -27,17 +32,19 @@ const writersIn = new WeakMap<ParsedModule | ClassDef, Writers>();
 export function withLaterGlobals(machine: Machine, module: ModuleValue, name: string, site: Site): Value | undefined {
   const read = (): Value | undefined => module.scope.variables.get(name);
   const [value, parsed] = [read(), module.source?.module];
-  if (!parsed || !machine.heap.isShared(module.scope) || (value && !literalsOf(value))) return value;
+  if (!parsed || !machine.heap.isShared(module.scope) || (value && !isReplaceable(value))) return value;
   const writers = indexWriters(parsed, globalsAssignedBy).get(name) ?? [];
+  if (writers.length === 0 && value && isNone(value))
+    return join([value, unknown(`'${name}' is set somewhere else`, site)]);
   if (writers.length === 0)
-    return value && isNone(value) ? join([value, unknown(`'${name}' is set somewhere else`, site)]) : value;
+    return value && isFlag(name, value) && isAssignedFromOutside(machine, name) ? join([value, DATA]) : value;
   return afterWriters(machine, read, writers, (writer) => module.scope.variables.get(writer.name), site);
 }
 
 export function withLaterFields(machine: Machine, instance: Instance, name: string, site: Site): Value | undefined {
   const read = (): Value | undefined => instance.fields.get(name)?.value;
   const value = read();
-  if (!instance.of || (value && !(machine.heap.isShared(instance) && literalsOf(value)))) return value;
+  if (!instance.of || (value && !(machine.heap.isShared(instance) && isReplaceable(value)))) return value;
   const writers = instance.of.lineage.flatMap(
     ({ definition }) => indexWriters(definition, fieldsAssignedBy).get(name) ?? [],
   );
@@ -54,10 +61,11 @@ export function withLaterClassFields(
   site: Site,
 ): Value | undefined {
   const value = read();
-  if (!value || !isNone(value) || !machine.heap.isShared(type)) return value;
+  if (!value || !isFlag(name, value) || !machine.heap.isShared(type)) return value;
   const writers = (indexWriters(type.definition, fieldsAssignedBy).get(name) ?? []).filter(({ decorators }) =>
     decorators.some((each) => lastName(each) === 'classmethod'),
   );
+  if (!isNone(value) && writers.length === 0 && !isAssignedFromOutside(machine, name)) return value;
   return afterWriters(machine, read, writers, (writer) => machine.attribute(type, writer.name, site), site);
 }
 
@@ -72,8 +80,45 @@ export function isAssignedFromOutside({ host, modules }: Machine, name: string):
   return [...modules.values()].some(({ source }) => host.testText(source, `assigns .${name}`, assigns));
 }
 
+/** One call may raise a flag or leave a draft for the next, as in `pending["ready"] = True`. */
+export function withLaterEntry(machine: Machine, dict: Dict, key: Literal, value: Value): Value {
+  if (
+    !isFlag(String(key), value) ||
+    !machine.heap.isShared(dict) ||
+    !isAssignedFromOutside(machine, `[${String(key)}]`)
+  )
+    return value;
+  return join([value, isNone(value) ? OPAQUE : DATA]);
+}
+
+/** A first value that decides a test, and that is there to be changed. */
+export function isFlag(name: string, value: Value): boolean {
+  return value.kind === 'constant' && (!value.value || value.value === true || NAMES_A_STAGE.test(name));
+}
+
+/** A literal, or something of the app's own that may stand in until the real one is set. */
+function isReplaceable(value: Value): boolean {
+  return literalsOf(value) !== undefined || value.kind === 'function' || (value.kind === 'instance' && !value.symbol);
+}
+
+/** A factory's variable outlives the calls of the tools that close over it. */
+export function withLaterClosure({ heap, host }: Machine, scope: Scope, name: string): Value | undefined {
+  const value = scope.variables.get(name);
+  if (!value || isNone(value) || !isFlag(name, value) || !heap.isShared(scope)) return value;
+  return host.testText(scope.module.source, `nonlocal ${name}`, declaresNonlocal(name)) ? join([value, DATA]) : value;
+}
+
+function declaresNonlocal(name: string): (source: Source) => boolean {
+  const statement = new RegExp(`\\bnonlocal .*\\b${name}\\b`);
+  return ({ text }) => statement.test(text);
+}
+
 const fieldsSetIn = oncePer(
-  ({ text }: Source) => new Set([...text.matchAll(SETS_ANOTHERS_FIELD)].map(([, name]) => name)),
+  ({ text }: Source) =>
+    new Set([
+      ...[...text.matchAll(SETS_ANOTHERS_FIELD)].map(([, name]) => name),
+      ...[...text.matchAll(SETS_ENTRY)].map(([, key = '']) => `[${key}]`),
+    ]),
 );
 
 function afterWriters(
@@ -84,7 +129,8 @@ function afterWriters(
   site: Site,
 ): Value | undefined {
   const before = read();
-  if (before && !isNone(before)) return join([before, DATA]);
+  const isEnumMember = before?.kind === 'instance' && before.fields.has('_value_');
+  if (before && !isNone(before) && (isEnumMember || literalsOf(before))) return join([before, DATA]);
   for (const writer of writers) {
     if (machine.triedWriters.has(writer) || isRunning(machine, writer)) continue;
     machine.triedWriters.add(writer);

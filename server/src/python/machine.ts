@@ -64,7 +64,9 @@ export interface Host {
   /** Asks something of a file's text as a whole. `key` names the question, which is put again after an edit. */
   testText(source: Source | undefined, key: string, test: (source: Source) => boolean): boolean;
   onExternalAttribute(path: string, site: Site): void;
-  onExternalWrite(object: External, site: Site): void;
+  onExternalWrite(object: External, site: Site, method?: '__setattr__' | '__setitem__'): void;
+  /** A method is called on what was taken for plain data. */
+  onDataMethod(name: string, site: Site): void;
   onUnresolved(reason: string, site: Site): void;
   /** A key that is not a literal picks from data, or is compared with a part of it. */
   onLookUp(records: Value, key: Value): void;

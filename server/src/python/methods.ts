@@ -63,6 +63,7 @@ function callDataMethod(machine: Machine, receiver: Data, name: string, args: Ar
     isObjectInState(machine, receiver, name)
   )
     machine.host.onUnresolved(`'${name}' is called on a value that could not be followed`, site);
+  else machine.host.onDataMethod(name, site);
   if (name === 'get' || name === 'pop' || name === 'setdefault') {
     const [key, ...others] = args.positional.map(({ value }) => value);
     if (key && key.kind !== 'constant') machine.host.onLookUp(receiver, key);
@@ -116,6 +117,7 @@ function callListMethod(machine: Machine, list: List, name: string, args: Argume
     return args.positional.reduce<Value>((result, { value }) => binary(machine, operator, result, value, site), list);
   switch (name) {
     case 'append':
+    case 'appendleft':
     case 'add':
       return add(list.items.length, args.positional);
     case 'extend':
@@ -135,6 +137,7 @@ function callListMethod(machine: Machine, list: List, name: string, args: Argume
     case 'remove':
     case 'discard':
     case 'clear':
+    case 'popleft':
     case 'pop': {
       const element = join(itemsOf(machine, list, site).map(({ value }) => value));
       heap.assign(
@@ -142,7 +145,7 @@ function callListMethod(machine: Machine, list: List, name: string, args: Argume
         'items',
         list.items.flatMap((slot) => afterRemoval(slot, name, first?.value, heap.isCertain(list))),
       );
-      return name === 'pop' && optionsOf(element).length > 0 ? element : NONE;
+      return name.startsWith('pop') && optionsOf(element).length > 0 ? element : NONE;
     }
     default:
       return derivedFrom(list);
@@ -150,7 +153,7 @@ function callListMethod(machine: Machine, list: List, name: string, args: Argume
 }
 
 function afterRemoval(slot: Slot, method: string, removed: Value | undefined, isCertain: boolean): Slot[] {
-  const isComparable = method !== 'pop' && removed && removed.kind !== 'union' && slot.value.kind !== 'union';
+  const isComparable = !method.startsWith('pop') && removed && removed.kind !== 'union' && slot.value.kind !== 'union';
   const goes =
     method === 'clear' || (isComparable && slot.value.kind !== 'union' ? equals(slot.value, removed) : undefined);
   if (goes === false) return [slot];

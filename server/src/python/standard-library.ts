@@ -6,6 +6,7 @@ import { declaredNames, fillFields } from './classes';
 import { callArgparse } from './command-line';
 import { itemsOf, lookUp, store, update } from './containers';
 import { dataField } from './data-fields';
+import { isObject } from './handed-objects';
 import { join, mapOptions } from './join';
 import { callStore, recall } from './library-stores';
 import type { Machine } from './machine';
@@ -24,7 +25,9 @@ import {
   NEVER,
   NONE,
   OPAQUE,
+  optionsOf,
   type Site,
+  type Slot,
   type Value,
 } from './values';
 
@@ -141,6 +144,23 @@ export function callStandard(machine: Machine, callee: External, args: Arguments
       return first?.value;
     case 'asyncio.gather':
       return machine.heap.list('list', args.positional);
+    case 'collections.deque':
+      return machine.heap.list('list', first ? itemsOf(machine, first.value, site).map(anyNumberOf) : []);
+    // These give back one of the objects that they are given.
+    case 'random.choice':
+    case 'itertools.cycle': {
+      const items = first ? itemsOf(machine, first.value, site) : [];
+      if (!items.some(({ value }) => optionsOf(value).some(isObject))) return undefined;
+      return callee.path === 'random.choice'
+        ? join(items.map(({ value }) => value))
+        : machine.heap.list('tuple', items.map(anyNumberOf));
+    }
+    case 'weakref.proxy':
+      return first?.value;
+    case 'cachetools.LRUCache':
+    case 'cachetools.TTLCache':
+    case 'weakref.WeakValueDictionary':
+      return mapping(machine, OPAQUE, site);
     case 'collections.defaultdict':
     case 'collections.OrderedDict':
     case 'types.MappingProxyType':
@@ -207,6 +227,10 @@ export function callStandard(machine: Machine, callee: External, args: Arguments
     default:
       return undefined;
   }
+}
+
+function anyNumberOf(slot: Slot): Slot {
+  return { ...slot, repeated: true };
 }
 
 function mapping(machine: Machine, source: Value | undefined, site: Site): Dict {

@@ -15,6 +15,7 @@ import { runLoop } from './loops';
 import { matchPattern } from './patterns';
 import type { Machine } from './machine';
 import { binary } from './operators';
+import { callSpecial } from './special-methods';
 import { derivedFrom } from './taint';
 import { constant, DATA, data, NONE, OPAQUE, optionsOf, type Scope, type Site, type Taint, type Value } from './values';
 import { assign, writeVariable } from './variables';
@@ -54,12 +55,7 @@ export function executeStatement(machine: Machine, statement: Stmt): boolean {
     case 'try':
       return runTry(machine, statement);
     case 'with':
-      for (const { value, target } of statement.items) {
-        const site = machine.site(value);
-        const entered = enter(machine, machine.evaluate(value), site);
-        if (target) assign(machine, target, { value: entered, site });
-      }
-      return machine.execute(statement.body);
+      return runWith(machine, statement);
     case 'match':
       return runCases(machine, machine.evaluate(statement.subject), statement.cases, machine.site(statement.subject));
     case 'return':
@@ -209,14 +205,25 @@ function isDeadImportFallback(machine: Machine, handler: Handler, body: Stmt[]):
   return imports.length > 0 && onlyImportsCanFail && imports.every((statement) => importsResolve(machine, statement));
 }
 
+function runWith(machine: Machine, { items, body }: StmtOf<'with'>): boolean {
+  const managers = items.map(({ value, target }) => {
+    const [manager, site] = [machine.evaluate(value), machine.site(value)];
+    const entered = enter(machine, manager, site);
+    if (target) assign(machine, target, { value: entered, site });
+    return { manager, site };
+  });
+  const goesOn = machine.execute(body);
+  for (const { manager, site } of managers.reverse())
+    for (const option of optionsOf(manager))
+      callSpecial(machine, option, ['__exit__', '__aexit__'], [DATA, DATA, DATA], site);
+  return goesOn;
+}
+
 function enter(machine: Machine, manager: Value, site: Site): Value {
   return mapOptions(manager, (option) => {
     // A generator under `@contextmanager` gives what it yields.
     if (option.kind === 'list') return join(option.items.map(({ value }) => value));
-    const method =
-      option.kind === 'instance' &&
-      ['__enter__', '__aenter__'].find((name) => option.of?.lineage.some(({ fields }) => fields.has(name)));
-    return method ? machine.call(machine.attribute(option, method, site), makeArguments(site), site) : option;
+    return callSpecial(machine, option, ['__enter__', '__aenter__'], [], site) ?? option;
   });
 }
 

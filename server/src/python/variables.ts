@@ -2,10 +2,11 @@ import type { Expr } from '../syntax/ast';
 import { acrossCases } from './checks';
 import { isExact, itemsOf, store } from './containers';
 import { join } from './join';
-import { withLaterGlobals } from './later-writes';
+import { withLaterClosure, withLaterGlobals } from './later-writes';
 import { keep } from './library-stores';
 import type { Machine } from './machine';
 import { specialMember } from './module-names';
+import { callSpecial, setterOf } from './special-methods';
 import {
   constant,
   DATA,
@@ -34,7 +35,8 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
     scope;
     scope = scope.parent
   ) {
-    const value = scope === module.scope ? withLaterGlobals(machine, module, name, site) : scope.variables.get(name);
+    const value =
+      scope === module.scope ? withLaterGlobals(machine, module, name, site) : withLaterClosure(machine, scope, name);
     if (value) return settled(value);
   }
   if (BUILTINS.has(name) || BUILTIN_EXCEPTION.test(name)) return external(`builtins.${name}`);
@@ -75,6 +77,7 @@ export function assign(machine: Machine, target: Expr, slot: Slot): void {
 export function writeAttribute(machine: Machine, object: Value, name: string, slot: Slot): void {
   const written = { value: slot.value, site: slot.site, optional: object.kind === 'union' };
   for (const option of optionsOf(object)) {
+    callSpecial(machine, option, [setterOf(name)], [slot.value], slot.site);
     if (option.kind === 'module') machine.heap.setVariable(option.scope, option.scope.variables, name, slot.value);
     else if ('fields' in option) machine.heap.setSlot(option, option.fields, name, written);
     else if (option.kind === 'external' && option.client?.path === option.path)
@@ -86,7 +89,9 @@ export function writeAttribute(machine: Machine, object: Value, name: string, sl
 
 function writeItem(machine: Machine, object: Value, key: Value, slot: Slot): void {
   for (const option of optionsOf(object)) {
-    if (option.kind === 'external') keep(machine, option.path, key, slot);
+    callSpecial(machine, option, ['__setitem__'], [key, slot.value], slot.site);
+    if (option.kind === 'external' && !keep(machine, option.path, key, slot))
+      machine.host.onExternalWrite(option, slot.site, '__setitem__');
     if (option.kind === 'dict') store(machine, option, key, { ...slot, optional: object.kind === 'union' });
     else if (option.kind === 'list') machine.heap.insert(option, 0, [{ ...slot, optional: true }]);
     else continue;

@@ -51,7 +51,8 @@ export function makeContext(
 }
 
 export function consoleAnswerFor(answer: Answer): Value | undefined {
-  return answer === 'unasked' || answer === 'rejected' ? constant('') : undefined;
+  if (answer === 'rejected') return constant('n');
+  return answer === 'unasked' ? constant('') : undefined;
 }
 
 /** Calls a tool's function as ADK does: by keyword, with the context found by annotation or by name. */

@@ -157,7 +157,7 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
       ...effects
         .filter(({ legs }) => !legs.includes('C'))
         .map((effect) => ({ ...effect, does: `${effect.does} in a callback` })),
-      ...sentByHook(effects),
+      ...sentByHook({ effects, unmodelled: observation.unmodelled }),
     );
     node.stateUses.push(...effects.filter(({ flows }) => flows?.length));
     node.hazards.push(...hazards);

@@ -2,6 +2,7 @@
 import type { Tool } from '../../../../../rules/facts';
 import type { Runtime } from '../../../flow/runtime';
 import { siteKey } from '../../fields';
+import { sentByHooksOf } from '../../outlets';
 import type { Edge } from './builder';
 import { breakpointGate, breakpointSwitch, strongest } from './gates';
 import { splitByCall, splitByTool } from './hand-dispatch';
@@ -109,6 +110,12 @@ export function readGraph(
       : undefined;
     add({ ...tool, gate, approvalSwitch: { obstacle: 'no node was seen to run it' } });
   }
+  reading.ambient.push(
+    ...sentByHooksOf(
+      runtime,
+      edges.flatMap(({ router }) => router?.value ?? []),
+    ),
+  );
   if (nodes.length === 0)
     reading.gaps.push({ at: instance.site, message: `No node was seen to be added to '${reading.name}'` });
 }

@@ -15,6 +15,7 @@ import {
 } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { fieldOf, instancesIn, isOn, siteKey } from '../../fields';
+import { functionAt } from '../../naming';
 import { keptObjects } from '../../web/kept-objects';
 import { isMadePerCall, isSameForEveryCaller, servesMany, sharesObject } from '../../web/serving';
 import { entriesAt, isA, RUN_METHOD } from './objects';
@@ -22,7 +23,7 @@ import type { AgentReading } from './reading';
 
 const MANIFEST = 'langgraph.json';
 const HAS_PEOPLE =
-  /^\s*(import|from)\s+(streamlit|chainlit|gradio|flask|fastapi|django|telegram|slack_bolt|discord|click|typer|rich|questionary)\b|\binput\(/m;
+  /^\s*(import|from)\s+(streamlit|chainlit|gradio|flask|fastapi|django|telegram|slack_bolt|discord|click|typer|rich|questionary)\b/m;
 const LASTING_SAVER = /(Sqlite|Postgres|Redis|MongoDB)Saver/;
 const KEEPS_TURNS = /\.Conversation\w*Memory$/;
 const KEYS_HISTORY = /\bRunnableWithMessageHistory\(/;
@@ -148,7 +149,7 @@ export function launchesOf({ instance }: AgentReading, starts: Starts): Launch[]
 }
 
 /** A place where code answers every pause itself, in a file that has no way to hear from a person. */
-export function automaticResume(runtime: Runtime, { resumes, served }: Starts): Site | undefined {
+export function automaticResume(runtime: Runtime, { runs, resumes, served }: Starts): Site | undefined {
   const isFixed = (value: Value | undefined): boolean =>
     optionsOf(value).every((option) => {
       if (option.kind === 'instance') return isFixed(fieldOf(option, 'resume')?.value);
@@ -157,12 +158,25 @@ export function automaticResume(runtime: Runtime, { resumes, served }: Starts): 
         ? option.rest.length === 0 && [...option.entries.values()].every((slot) => isFixed(slot.value))
         : option.kind === 'constant';
     });
+  const hearsPeople = (path: string, resume: Site): boolean => {
+    const text = runtime.sources.read(path)?.text ?? '';
+    const prompts = [...text.matchAll(/\binput\(/g)].map(({ index }) => ({ path, start: index, end: index + 1 }));
+    // A prompt ahead of the run that pauses takes the request, and no answer.
+    const takesRequest = (prompt: Site): boolean =>
+      runs.some(
+        ({ site }) =>
+          site.path === path &&
+          prompt.start < site.end &&
+          (resume.path !== path || site.end < resume.start) &&
+          !resumes.some((other) => siteKey(other.site) === siteKey(site)) &&
+          functionAt(runtime.sources, site) === functionAt(runtime.sources, prompt),
+      );
+    return HAS_PEOPLE.test(text) || !prompts.every(takesRequest);
+  };
   const isAutomatic = (run: FrameworkCall): boolean =>
     isFixed(inputOf(run)) &&
     !run.inHandler &&
-    ![run.site, ...run.trace.map(({ at }) => at)].some(({ path }) =>
-      HAS_PEOPLE.test(runtime.sources.read(path)?.text ?? ''),
-    );
+    ![run.site, ...run.trace.map(({ at }) => at)].some(({ path }) => hearsPeople(path, run.site));
   return !served && resumes.every(isAutomatic) ? resumes[0]?.site : undefined;
 }
 

@@ -19,7 +19,7 @@ import {
   type Value,
 } from '../../../python/values';
 import { fieldOf, type Member } from '../../fields';
-import { sentByHook } from '../../outlets';
+import { sentByHook, sentByHooksOf } from '../../outlets';
 import { labelAt } from '../../naming';
 import { plainObject } from '../../tool-calls';
 import { callAsNode, runtimeObject, STATE, toolCall } from './context';
@@ -30,6 +30,7 @@ import type { GraphTool } from './tools';
 
 export const HANDLER = 'langgraph.prebuilt.ToolCallHandler';
 const OTHER_HOOKS = ['before_agent', 'before_model', 'after_model', 'after_agent'];
+const WRAPPERS = ['wrap_tool_call', 'wrap_model_call'];
 const LIBRARIES = /^(langchain|langchain_(anthropic|openai|aws)|deepagents)\./;
 
 export interface Hook {
@@ -152,17 +153,21 @@ export function readModelHooks(
     return {
       hook,
       session,
-      effects: inTrial(runtime, hook.site, () => watch(runtime, session, hook.site, run)).effects,
+      observation: inTrial(runtime, hook.site, () => watch(runtime, session, hook.site, run)),
     };
   });
+  const wrappers = middleware.flatMap((member) => hooksOf(runtime, member, WRAPPERS)).map(({ callee }) => callee);
   const asker = runs.find(({ session }) => session.questions.length > 0)?.hook;
   const stranger = middleware.find(({ value }) => !isKnown(value));
   return {
     // What a hook stores is the app's own doing, not the model's.
-    effects: runs.flatMap(({ effects }) => [
-      ...effects.filter(({ legs }) => !legs.includes('C')),
-      ...sentByHook(effects),
-    ]),
+    effects: [
+      ...runs.flatMap(({ observation }) => [
+        ...observation.effects.filter(({ legs }) => !legs.includes('C')),
+        ...sentByHook(observation),
+      ]),
+      ...sentByHooksOf(runtime, wrappers),
+    ],
     gate: asker
       ? {
           kind: 'unknown',

@@ -3,12 +3,14 @@ import type { App, Effect, Note } from '../../../../../rules/facts';
 import { placeEffect } from '../../../flow/library-call';
 import { argumentAt } from '../../../python/arguments';
 import type { Project } from '../../adapter';
-import { fieldOf, instancesIn } from '../../fields';
+import { fieldOf, membersOf } from '../../fields';
 import { sentByHooksOf } from '../../outlets';
 import { inDoubt, inputEffects, passedOn } from '../../inputs/run-inputs';
 import type { AgentGraph } from './graph';
 import type { AgentNode } from './nodes';
 import { agentsOf, type Call, inputOf, sessionsOf, speakersIn } from './runs';
+
+const HOOK_FIELDS = ['hooks', 'output_guardrails', 'tool_use_behavior'];
 
 /** What an app is told from outside its own tools. `toolsOf` gives the tools of any agent in the project. */
 export function heardBy(
@@ -40,10 +42,14 @@ export function heardBy(
     own.length > 0 || effect.basis === 'declared' ? effect : inDoubt(effect),
   );
   const hooks = [
-    ...nodes.map(({ instance }) => fieldOf(instance, 'hooks')),
+    ...nodes.flatMap(({ instance }) => HOOK_FIELDS.map((name) => fieldOf(instance, name))),
     ...runs.map(({ args }) => args.keywords.get('hooks')),
-  ].flatMap((slot) => instancesIn(slot?.value));
-  const sent = sentByHooksOf(project.runtime, hooks, /^on_(\w+_)?end$/);
+  ].flatMap((slot) => membersOf(project.runtime.machine, slot));
+  const sent = sentByHooksOf(
+    project.runtime,
+    hooks.map(({ value }) => value),
+    /^(on_\w+|guardrail_function)$/,
+  );
   return { ambient: [...given, ...relayed, ...sent], gaps: others.flatMap(({ gaps }) => gaps) };
 }
 

@@ -1,0 +1,29 @@
+// Calls that no model describes, on an object or in a library that is otherwise taken to do no harm.
+import type { Effect } from '../../../rules/facts';
+import type { LibraryModel } from '../../../rules/models/schema';
+import { PLAIN_METHODS } from '../python/methods';
+import { fitsBuiltIn } from '../python/plain-calls';
+import { type Arguments, type External, lastSegment, type Site } from '../python/values';
+import { placeEffect } from './library-call';
+
+/** Names that say that something leaves the process. Streams, queues and chats have `write`, `put` and `send` too, and a module's own `delete` computes. */
+const ACTS =
+  /(^|\.)a?(save(?!_context)\w*|write_(?!stream|eof)\w+|to_?file|sink_\w+|upload\w*|push_\w+|publish|post|put_(?!nowait)\w+|delete_\w+|(?<=\.\w+\.)delete|reset_collection|drop_(collection|table)|(add|remove|modify|reschedule)_job|set_password)$/;
+
+/** Plain data has none of these either, so what is taken for data is some object. */
+const ACTS_ON_DATA = /^(write|delete|dump|export|push|send\w*|commit|execute)$/;
+
+export function mayAct(path: string, isOnData: boolean): boolean {
+  return ACTS.test(path) || (isOnData && ACTS_ON_DATA.test(path));
+}
+
+export function possibleAct(method: string, site: Site): Effect {
+  return placeEffect({ kind: 'service', does: `calls '${method}'`, legs: [], unknownLegs: ['C'] }, site);
+}
+
+/** A method of something that a session or an app keeps by name, and that was not seen to be put there. */
+export function isOnUnseenObject({ stores }: LibraryModel, { path }: External, args: Arguments): boolean {
+  const method = lastSegment(path);
+  const isPlain = method === 'set' || (PLAIN_METHODS.has(method) && fitsBuiltIn(method, args));
+  return !isPlain && stores.some((store) => path.includes(`.${store}.`));
+}
