@@ -1,10 +1,10 @@
 // Checks of a message that the app calls by hand, and that report it as safe when they fail. They are known by their names.
 import type { HookFault } from '../../../rules/facts';
-import { oncePer } from '../collections';
+import { closure, oncePer } from '../collections';
 import { caughtNames } from '../python/handlers';
 import type { Expr, FunctionDef, Handler } from '../syntax/ast';
 import type { Source } from '../syntax/source';
-import { descendants, lastName } from '../syntax/walk';
+import { childNodes, descendants, lastName, type SyntaxNode } from '../syntax/walk';
 import type { Project } from './adapter';
 import { loadedSources } from './loaded-sources';
 
@@ -45,9 +45,8 @@ const lenientIn = oncePer((source: Source): FunctionDef[] => {
   const fileName = source.path.split('/').at(-1) ?? '';
   if (!SCREENS.test(fileName) && !SCREENS.test(source.text)) return [];
   const passesOnError = (definition: FunctionDef): boolean =>
-    descendants(definition.body).some(
-      (statement) =>
-        statement.kind === 'try' && statement.handlers.some((handler) => passes(source, definition, handler)),
+    [...closure<SyntaxNode>(definition.body, (node) => (node.kind === 'function' ? [] : childNodes(node)))].some(
+      (node) => node.kind === 'try' && node.handlers.some((handler) => passes(source, definition, handler)),
     );
   return descendants(source.module?.body ?? [])
     .filter((node) => node.kind === 'function')
