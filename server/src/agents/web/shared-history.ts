@@ -1,6 +1,6 @@
 // A server that keeps the conversation in one list or one file, where every caller's turns meet.
 import type { Hazard } from '../../../../rules/facts';
-import { addTo, groupBy, oncePer } from '../../collections';
+import { addTo, oncePer } from '../../collections';
 import type { Runtime } from '../../flow/runtime';
 import type { Call, Expr, FunctionDef, Range, Stmt } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
@@ -24,9 +24,10 @@ interface Store {
 
 export function sharedHistories(runtime: Runtime, sources: Source[]): Hazard[] {
   const code = sources.filter(({ path }) => path.endsWith('.py'));
-  const served = groupBy(servedFunctions(runtime), ({ source }) => source);
   const servedIn = oncePer((source: Source): FunctionDef[] =>
-    (served.get(source) ?? []).flatMap(({ node }) => (node.kind === 'function' ? [node] : [])),
+    servedFunctions(runtime).flatMap((each) =>
+      each.source === source && each.node.kind === 'function' ? [each.node] : [],
+    ),
   );
   const usersIn = oncePer((source: Source) => byNameUsed(servedIn(source)));
   const inLists = [...code.flatMap(variablesOf), ...fieldsOfKeptObjects(runtime)].flatMap(

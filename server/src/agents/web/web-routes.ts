@@ -33,9 +33,7 @@ const MARKS_HANDLER = /^(on|on_message|message_handler|api_view)$/;
 const ADDS_CHAT_HANDLER = /^((Chat)?Interface|submit|click|MessageHandler)$/;
 /** A pool of threads has a `submit` too. */
 const IS_POOL = /(pool|executor|\bex)\w{0,60}\.submit$/i;
-/** A view's class or a hosting service calls these by their names. Any other view is given the request. */
-const IS_VIEW =
-  /^(async )?def (do_POST\(|lambda_handler\(|post\(self[^]*\b(request|parse_args)\b|\w+\((self, )?request\b[^]*\brequest\.(POST|body|get_json|json\(|method\b))/m;
+const READS_REQUEST = /\brequest\.(POST|body|get_json|json\(|method\b)/;
 
 export function isRouteDecorator(node: SyntaxNode): node is Call {
   return node.kind === 'call' && node.callee.kind === 'attribute' && ROUTE.test(node.callee.name);
@@ -101,9 +99,18 @@ export const handlersIn = oncePer((source: Source): Definition[] => {
       (routed.has(node) ||
         adding.has(node.name) ||
         node.decorators.some((each) => MARKS_HANDLER.test(lastName(each.kind === 'call' ? each.callee : each) ?? '')) ||
-        IS_VIEW.test(codeAt(source, node))),
+        isView(source, node)),
   );
 });
+
+/** A view's class or a hosting service calls some by their names. Any other view is given the request. */
+function isView(source: Source, definition: FunctionDef): boolean {
+  const { name, parameters } = definition;
+  const isMethod = parameters[0]?.name === 'self';
+  if (name === 'do_POST' || name === 'lambda_handler') return true;
+  if (name === 'post' && isMethod) return /\b(request|parse_args)\b/.test(codeAt(source, definition));
+  return parameters[Number(isMethod)]?.name === 'request' && READS_REQUEST.test(codeAt(source, definition));
+}
 
 function callsNamed(name: RegExp, source: Source): Call[] {
   return descendants(pythonIn(source))
