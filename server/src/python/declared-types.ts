@@ -22,12 +22,16 @@ import {
 const NAMES_A_CLIENT =
   /(Client|Connection|Session|Engine|Collection|Database|Cursor|Pool|Driver|Redis|Page|Browser|Retriever|VectorStore|WebSocket|SMTP(_SSL)?)$/;
 
+/** What a bot's library hands to a handler. */
+const NAMES_A_BOT_CONTEXT = /^(CallbackContext|DEFAULT_TYPE)$/;
+
 /** Declared types that are being built, since a class may take one of its own kind. */
 const underWay = new Set<ClassValue>();
 
 export function withDeclaredType(machine: Machine, value: Value, annotation: Expr | undefined, scope: Scope): Value {
   // Where code is read on demand, building an object is costly, and what else sets its fields is unread.
-  if (!annotation || machine.importsOnDemand || !optionsOf(value).some(mayBeAnObject)) return value;
+  if (!annotation || machine.importsOnDemand) return value;
+  if (!optionsOf(value).some(mayBeAnObject)) return asBotContext(machine, value, annotation, scope) ?? value;
   const alternatives = alternativesOf(annotation);
   const types = alternatives.map((each) => typeNamed(machine, each, scope));
   if (types.length === 0 || !types.every((type) => type && isTelling(machine, type))) return value;
@@ -36,6 +40,17 @@ export function withDeclaredType(machine: Machine, value: Value, annotation: Exp
       ? join(alternatives.map((each, index) => objectOf(machine, types[index] as Single, each, scope, option)))
       : option,
   );
+}
+
+/** Its `bot` sends messages. Its other fields hold the user's own words, and stay plain data. */
+function asBotContext(machine: Machine, value: Value, annotation: Expr, scope: Scope): Value | undefined {
+  if (value.kind !== 'data' || !NAMES_A_BOT_CONTEXT.test(lastName(annotation) ?? '')) return undefined;
+  const type = typeNamed(machine, annotation, scope);
+  if (type?.kind !== 'external' || !machine.host.isModelled(type.path) || machine.host.symbolOf(type.path))
+    return undefined;
+  const site = machine.site(annotation);
+  const fields = new Map([['bot', { value: { ...type, path: `${type.path}.bot` }, site }]]);
+  return { kind: 'instance', fields, moreFields: { value, site }, site, born: machine.heap.stamp() };
 }
 
 /** The classes of the modules loaded so far. */
