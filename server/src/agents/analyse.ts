@@ -13,6 +13,7 @@ import { langchain } from './frameworks/langchain';
 import { mcp } from './frameworks/mcp';
 import { openaiAgents } from './frameworks/openai';
 import { makesNoSpans } from './frameworks/openai/tracing';
+import { additionsTo, lateAdditions } from './late-tools';
 import { plainClientHazards } from './mcp-connections';
 import { openAsSpace } from './web/hosting';
 import { idsFixedByPages } from './web/page-ids';
@@ -102,11 +103,13 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     ),
   );
   machine.finishStartUp();
+  const additions = lateAdditions(runtime);
   const { remembering } = settings;
   const recall = remembering && new Recall(runtime, remembering.earlier);
   const apps = ADAPTERS.flatMap(readOnce);
   const gaps = [partlyRead, shortageIn(project)].filter((gap) => gap !== undefined);
   for (const app of apps) for (const gap of gaps) leaveOpen(app, gap);
+  for (const app of apps) for (const gap of additionsTo(app, additions)) leaveOpen(app, gap);
 
   const passedOver = neverLoaded(project);
 

@@ -13,6 +13,7 @@ import {
   type Arguments,
   type ClassValue,
   data,
+  type Data,
   type Dict,
   external,
   type External,
@@ -39,12 +40,13 @@ import { withHostedTools } from './hosted-tools';
 import { htmlDocuments } from './html-documents';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
+import { sentLater } from './background-jobs';
 import { callLibrary, readLibraryAttribute } from './libraries';
 import { type FrameworkCall, Observation } from './observation';
 import { type Safeguard, safeguardKind } from './safeguards';
 import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
-import { mayAct, possibleAct } from './undescribed-calls';
+import { mayAct, mayWriteThroughClient, noteUnreadDecorator, possibleAct } from './undescribed-calls';
 import { withFileContent } from './project-files';
 
 export const ROUTE = /^(get|post|put|patch|route|api_route|websocket)$/;
@@ -131,6 +133,13 @@ export class Runtime implements Host {
   }
 
   watch(site: Site, run: () => Value, consoleAnswer?: Value): Observation {
+    const observation = this.watchAlone(site, run, consoleAnswer);
+    for (const effect of sentLater(this, observation)) observation.addEffect(effect);
+    return observation;
+  }
+
+  /** Leaves out what background jobs go on to do with the values that the code stores. */
+  watchAlone(site: Site, run: () => Value, consoleAnswer?: Value): Observation {
     const observation = new Observation(consoleAnswer);
     const failure = this.during(observation, () => this.machine.attempt(() => (observation.result = run())));
     this.during(observation, () => optionsOf(observation.result).forEach((each) => this.noteIfUnmodelled(each, site)));
@@ -169,6 +178,7 @@ export class Runtime implements Host {
     this.observation.hazards.push(...hazardsIn(callee.path, withClientSettings(callee, args), site));
     this.quotedByErrors.push(...secretsQuotedOnFailure(callee, args, site));
     this.observation.hazards.push(...htmlDocuments(callee, args, site));
+    this.observation.passesOnChosen ||= valuesOf(args).some((value) => isChosen(value));
     const kind = safeguardKind(this.libraryAt(callee.path), callee);
     if (kind) {
       const trace = traceOf(this.machine);
@@ -267,8 +277,9 @@ export class Runtime implements Host {
     callLibrary(this.machine, this.observation, library, setter, makeArguments(site), site);
   }
 
-  onDataMethod(name: string, site: Site): void {
-    if (!this.isStartingUp && mayAct(name, true)) this.observation.addEffect(possibleAct(name, site));
+  onDataMethod(receiver: Data, name: string, args: Arguments, site: Site): void {
+    if (!this.isStartingUp && (mayAct(name, true) || mayWriteThroughClient(receiver, name, args)))
+      this.observation.addEffect(possibleAct(name, site));
   }
 
   /** An object that start-up got from an unknown library can act, or bring text, with no further call. */
@@ -294,9 +305,11 @@ export class Runtime implements Host {
     );
   }
 
-  onCall({ scope, definition }: FunctionValue): void {
+  onCall(callee: FunctionValue): void {
     this.dealings++;
-    this.footprint?.add(scope.module.path, definition);
+    this.footprint?.add(callee.scope.module.path, callee.definition);
+    const library = callee.unreadDecorator && this.libraryAt(callee.unreadDecorator.path);
+    if (!this.isStartingUp && !library) noteUnreadDecorator(this.observation, callee);
   }
 
   private leaveSideEffect(): void {

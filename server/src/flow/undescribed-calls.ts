@@ -1,10 +1,13 @@
 // Calls that no model describes, on an object or in a library that is otherwise taken to do no harm.
 import type { Effect } from '../../../rules/facts';
 import type { LibraryModel } from '../../../rules/models/schema';
+import { valuesOf } from '../python/arguments';
 import { PLAIN_METHODS } from '../python/methods';
 import { fitsBuiltIn } from '../python/plain-calls';
-import { type Arguments, type External, lastSegment, type Site } from '../python/values';
+import { isChosen } from '../python/taint';
+import { type Arguments, type Data, type FunctionValue, type External, lastSegment, type Site } from '../python/values';
 import { placeEffect } from './library-call';
+import type { Observation } from './observation';
 
 /** Names that say that something leaves the process. Streams, queues and chats have `write`, `put` and `send` too, and a module's own `delete` computes. */
 const ACTS =
@@ -19,6 +22,23 @@ export function mayAct(path: string, isOnData: boolean): boolean {
 
 export function possibleAct(method: string, site: Site): Effect {
   return placeEffect({ kind: 'service', does: `calls '${method}'`, legs: [], unknownLegs: ['C'] }, site);
+}
+
+/** Sets and dicts have these too. Conversation state holds such things, but any other lost value may be a client. */
+export function mayWriteThroughClient({ opaque, taint }: Data, method: string, args: Arguments): boolean {
+  const isLost = opaque === true && !taint.some(({ kind }) => kind === 'state');
+  return isLost && (method === 'add' || method === 'update') && valuesOf(args).some((value) => isChosen(value));
+}
+
+/** Such a decorator may send what passes through it. Over an empty body it does all the work. */
+export function noteUnreadDecorator(observation: Observation, { unreadDecorator, definition }: FunctionValue): void {
+  if (!unreadDecorator) return;
+  const { path, site } = unreadDecorator;
+  const isEmpty = definition.body.every(
+    (each) => each.kind === 'pass' || (each.kind === 'expression' && !['call', 'await'].includes(each.value.kind)),
+  );
+  if (isEmpty) observation.addUnmodelled(path, site);
+  else observation.addEffect(possibleAct(path, site));
 }
 
 /** A method of something that a session or an app keeps by name, and that was not seen to be put there. */

@@ -48,8 +48,15 @@ export function callValue(machine: Machine, callee: Value, args: Arguments, site
 
 function callOne(machine: Machine, callee: Single, args: Arguments, site: Site): Value {
   switch (callee.kind) {
-    case 'function':
-      return callFunction(machine, callee, args, site);
+    case 'function': {
+      if (!callee.overloads) return callFunction(machine, callee, args, site);
+      const versions = [callee, ...callee.overloads].map((each) => ({
+        ...each,
+        supplied: callee.supplied,
+        overloads: undefined,
+      }));
+      return callValue(machine, join(versions), args, site);
+    }
     case 'class':
       return instantiate(machine, callee, args, site);
     case 'instance':

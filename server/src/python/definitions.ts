@@ -52,7 +52,10 @@ function decorate(machine: Machine, decorator: Expr, target: Value): Value {
   const site = machine.site(decorator);
   let result: Value = target;
   machine.host.silently(() => {
+    if (target.kind === 'function' && registerOverload(machine, decorator, target)) return;
     const callee = machine.evaluate(decorator);
+    if (target.kind === 'function' && callee.kind === 'external' && !machine.host.isModelled(callee.path))
+      machine.heap.assign(target, 'unreadDecorator', { path: callee.path, site });
     // A library's decorator (a route, a retry, a cache) is taken to leave the function as it is.
     const isFollowed = optionsOf(callee).every((option) =>
       option.kind === 'external' ? isKnownWrapper(machine, option.path) : 'fields' in option,
@@ -61,6 +64,16 @@ function decorate(machine: Machine, decorator: Expr, target: Value): Value {
   });
   const isReadable = optionsOf(result).some((option) => 'fields' in option);
   return isReadable && (target.kind !== 'class' || result.kind !== 'function') ? result : target;
+}
+
+/** `@render.register` and `@render.register(str)`, where `render` is under `singledispatch`. */
+function registerOverload(machine: Machine, decorator: Expr, overload: FunctionValue): boolean {
+  const method = decorator.kind === 'call' ? decorator.callee : decorator;
+  if (method.kind !== 'attribute' || method.name !== 'register') return false;
+  const generic = machine.evaluate(method.object);
+  if (generic.kind !== 'function' || generic.fields.has('register')) return false;
+  machine.heap.assign(generic, 'overloads', [...(generic.overloads ?? []), overload]);
+  return true;
 }
 
 function isKnownWrapper(machine: Machine, path: string): boolean {

@@ -24,6 +24,9 @@ import {
 
 const SETS_ANOTHERS_FIELD = /^[ \t]{1,80}(?!(?:self|cls)\.\w+[ =])[\w.]{1,80}\.(\w{1,80}) ?= ?(?![= ]|None\b)/gm;
 const SETS_ENTRY = /\[["'](\w{1,80})["']\] ?\+?= ?(?![= ]|None\b)/g;
+const UPDATES_ENTRIES = /(?:\.update\(|\|= ?(?=\{))((?:[^()\n]|\([^()]{0,200}\)|(?<=[,({])\n){1,400})/g;
+const UPDATED_KEY = /\b(\w{1,80})(?:["'] ?:| ?=(?!=)) ?(?! |None\b)/g;
+const LOOK_BACK = 2000;
 const NAMES_A_STAGE = /(^|_)(step|stage|state|status|phase|mode)$/i;
 
 type Writers = Map<string, FunctionDef[]>;
@@ -117,9 +120,22 @@ const fieldsSetIn = oncePer(
   ({ text }: Source) =>
     new Set([
       ...[...text.matchAll(SETS_ANOTHERS_FIELD)].map(([, name]) => name),
-      ...[...text.matchAll(SETS_ENTRY)].map(([, key = '']) => `[${key}]`),
+      ...[...text.matchAll(SETS_ENTRY), ...keysUpdatedIn(text)].map(([, key = '']) => `[${key}]`),
     ]),
 );
+
+/** A dict that the same function has just made was not there for an earlier call to change. */
+function keysUpdatedIn(text: string): RegExpExecArray[] {
+  return [...text.matchAll(UPDATES_ENTRIES)].flatMap(({ index, 1: entries = '' }) => {
+    const before =
+      text
+        .slice(Math.max(0, index - LOOK_BACK), index)
+        .split(/\bdef /)
+        .at(-1) ?? '';
+    const name = /(?<![.\w])(\w+) ?$/.exec(before)?.[1];
+    return name && before.includes(` ${name} = {`) ? [] : [...entries.matchAll(UPDATED_KEY)];
+  });
+}
 
 function afterWriters(
   machine: Machine,

@@ -5,6 +5,7 @@ import type { Heap } from './heap';
 import type {
   Arguments,
   ClassValue,
+  Data,
   Dict,
   External,
   FunctionValue,
@@ -66,7 +67,7 @@ export interface Host {
   onExternalAttribute(path: string, site: Site): void;
   onExternalWrite(object: External, site: Site, method?: '__setattr__' | '__setitem__'): void;
   /** A method is called on what was taken for plain data. */
-  onDataMethod(name: string, site: Site): void;
+  onDataMethod(receiver: Data, name: string, args: Arguments, site: Site): void;
   onUnresolved(reason: string, site: Site): void;
   /** A key that is not a literal picks from data, or is compared with a part of it. */
   onLookUp(records: Value, key: Value): void;

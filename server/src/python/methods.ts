@@ -63,7 +63,7 @@ function callDataMethod(machine: Machine, receiver: Data, name: string, args: Ar
     isObjectInState(machine, receiver, name)
   )
     machine.host.onUnresolved(`'${name}' is called on a value that could not be followed`, site);
-  else machine.host.onDataMethod(name, site);
+  else machine.host.onDataMethod(receiver, name, args, site);
   if (name === 'get' || name === 'pop' || name === 'setdefault') {
     const [key, ...others] = args.positional.map(({ value }) => value);
     if (key && key.kind !== 'constant') machine.host.onLookUp(receiver, key);

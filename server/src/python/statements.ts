@@ -18,7 +18,7 @@ import { binary } from './operators';
 import { callSpecial } from './special-methods';
 import { derivedFrom } from './taint';
 import { constant, DATA, data, NONE, OPAQUE, optionsOf, type Scope, type Site, type Taint, type Value } from './values';
-import { assign, writeVariable } from './variables';
+import { assign, remove, writeVariable } from './variables';
 
 /** Returns whether any path goes on to the next statement. */
 export function executeStatement(machine: Machine, statement: Stmt): boolean {
@@ -64,7 +64,11 @@ export function executeStatement(machine: Machine, statement: Stmt): boolean {
         checks: machine.checks,
       });
       return false;
+    case 'delete':
+      for (const target of statement.targets) remove(machine, target);
+      return true;
     case 'raise':
+      if (statement.value) buildException(machine, statement.value);
       machine.raiseCount++;
       machine.raisedSince = Math.min(machine.raisedSince, machine.heap.certainty);
       machine.host.onRaise();
@@ -89,6 +93,13 @@ export function executeStatement(machine: Machine, statement: Stmt): boolean {
     case 'pass':
       return true;
   }
+}
+
+/** A library's exception only holds its arguments, whether or not the library has a model. */
+function buildException(machine: Machine, raised: Expr): void {
+  const isForeign =
+    raised.kind === 'call' && optionsOf(machine.evaluate(raised.callee)).every((option) => !('fields' in option));
+  for (const part of isForeign ? raised.args.map(({ value }) => value) : [raised]) machine.evaluate(part);
 }
 
 function scopeHolding(scope: Scope | undefined, name: string): Scope | undefined {

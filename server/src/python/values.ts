@@ -125,6 +125,10 @@ export interface FunctionValue extends Mutable {
   supplied?: Arguments;
   /** The function whose name and signature this one shows, through `functools.wraps`. */
   wraps?: FunctionValue;
+  /** What `singledispatch` may call in its place. */
+  overloads?: FunctionValue[];
+  /** A decorator from a library that has no model. */
+  unreadDecorator?: { path: string; site: Site };
 }
 
 export interface ClassValue extends Mutable {

@@ -99,6 +99,18 @@ function writeItem(machine: Machine, object: Value, key: Value, slot: Slot): voi
   }
 }
 
+/** What `del` does outside the heap. An entry that it takes from a list or dict is kept, as one that may be there. */
+export function remove(machine: Machine, target: Expr): void {
+  if (target.kind !== 'subscript' && target.kind !== 'attribute') return;
+  const [object, site] = [machine.evaluate(target.object), machine.site(target)];
+  if (target.kind === 'attribute') return;
+  const key = machine.evaluate(target.index);
+  for (const option of optionsOf(object)) {
+    callSpecial(machine, option, ['__delitem__'], [key], site);
+    if (option.kind === 'external') machine.host.onExternalWrite(option, site, '__setitem__');
+  }
+}
+
 function unpack(machine: Machine, targets: Expr[], { value, site }: Slot): void {
   const slotsAt = (whole: Value, index: number): Slot[] =>
     optionsOf(whole)

@@ -115,6 +115,7 @@ export type Stmt =
         | { kind: 'with'; items: { value: Expr; target?: Expr }[]; body: Stmt[] }
         | { kind: 'match'; subject: Expr; cases: MatchCase[] }
         | { kind: 'return' | 'raise'; value?: Expr }
+        | { kind: 'delete'; targets: Expr[] }
         | { kind: 'assert'; test: Expr }
         | { kind: 'global' | 'nonlocal'; names: string[] }
         | { kind: 'break' | 'continue' | 'pass' }

@@ -78,6 +78,10 @@ function lowerStatement(node: Node): Stmt {
         value: lowerOptional(childrenOf(node)[0]),
         ...range,
       };
+    case 'delete_statement': {
+      const targets = childrenOf(node).flatMap((each) => (each.type === 'expression_list' ? childrenOf(each) : each));
+      return { kind: 'delete', targets: targets.map(lowerExpression), ...range };
+    }
     case 'assert_statement':
       return { kind: 'assert', test: lowerExpression(childrenOf(node)[0] ?? node), ...range };
     case 'global_statement':

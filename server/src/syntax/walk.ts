@@ -41,6 +41,8 @@ function slotsOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
       return [...node.decorators, ...node.bases, ...node.body];
     case 'assign':
       return [...node.targets, node.value];
+    case 'delete':
+      return node.targets;
     case 'augment':
       return [node.target, node.value];
     case 'assert':

@@ -1,0 +1,74 @@
+// A tool that only fills a list still acts if a task, a scheduled job or an exit handler sends what is in it.
+import type { Effect } from '../../../rules/facts';
+import { oncePer } from '../collections';
+import { isChosen } from '../python/taint';
+import { type FunctionValue, NONE, type Site } from '../python/values';
+import type { Source } from '../syntax/source';
+import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { placeEffect } from './library-call';
+import type { Observation } from './observation';
+import type { Runtime } from './runtime';
+
+const SCHEDULERS =
+  `create_task ensure_future gather run_coroutine_threadsafe start_soon call_later Thread Timer add_job add_task
+  scheduled_job do repeat repeat_every loop run_repeating run_daily register signal on_event add_event_handler`.split(
+    /\s+/,
+  );
+const MAY_SCHEDULE = new RegExp(`\\b(${SCHEDULERS.join('|')})\\(|@atexit\\b`);
+
+/** Runs each job on the heap as the observed code left it, where the model's values can only be the stored ones. */
+export function sentLater(runtime: Runtime, { stores }: Observation): Effect[] {
+  const { machine } = runtime;
+  if (![...stores].some((container) => machine.heap.isShared(container) && isChosen(container))) return [];
+  return jobsOf(runtime).flatMap((job) => {
+    const { name, nameRange } = job.definition;
+    const site: Site = { path: job.scope.module.path, start: nameRange.start, end: nameRange.end };
+    const { effects, unresolved, passesOnChosen } = runtime.trial(() =>
+      runtime.watchAlone(site, () => (machine.callBlindly(job, site), NONE)),
+    );
+    const mayAct =
+      unresolved.length > 0 || effects.some(({ legs, unknownLegs }) => [...legs, ...unknownLegs].includes('C'));
+    const does = `stores a value that '${name}' may act on later`;
+    return mayAct && passesOnChosen ? placeEffect({ kind: 'service', does, legs: [], unknownLegs: ['C'] }, site) : [];
+  });
+}
+
+/** Start-up seldom reaches the code that schedules a job, so jobs are found by name. */
+function jobsOf(runtime: Runtime): FunctionValue[] {
+  const { machine, definitions, firstInstances } = runtime;
+  const sources = [...machine.modules.values()]
+    .map(({ source }) => source)
+    .filter((source) => runtime.testText(source, 'schedules', schedulesAny));
+  if (sources.length === 0) return [];
+  const isJob = (name: string): boolean =>
+    sources.some((source) => runtime.testText(source, `schedules ${name}`, schedules(name)));
+  const methods = [...firstInstances].flatMap(([{ lineage }, instance]) =>
+    lineage
+      .flatMap(({ fields }) => [...fields])
+      .filter(([name, { value }]) => value.kind === 'function' && !value.binding && isJob(name))
+      .map(([name]) => machine.attribute(instance, name, instance.site)),
+  );
+  const functions = definitions.filter(({ definition }) => isJob(definition.name));
+  return [...functions, ...methods].filter((each) => each.kind === 'function');
+}
+
+function schedulesAny(source: Source): boolean {
+  return scheduledIn(source).size > 0;
+}
+
+function schedules(name: string): (source: Source) => boolean {
+  return (source) => scheduledIn(source).has(name);
+}
+
+const scheduledIn = oncePer(
+  (source: Source) =>
+    new Set(MAY_SCHEDULE.test(source.text) ? descendants(source.module?.body ?? []).flatMap(scheduledBy) : []),
+);
+
+function scheduledBy(node: SyntaxNode): string[] {
+  const isScheduler = (each: SyntaxNode): boolean =>
+    SCHEDULERS.includes(lastName(each.kind === 'call' ? each.callee : each) ?? '');
+  if (node.kind === 'function') return node.decorators.some(isScheduler) ? [node.name] : [];
+  if (node.kind !== 'call' || !isScheduler(node)) return [];
+  return descendants(node.args.map(({ value }) => value)).flatMap((each) => lastName(each) ?? []);
+}
