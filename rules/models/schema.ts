@@ -68,6 +68,10 @@ const libraryCall = z.strictObject({
   timeoutFrom,
   keepsText: z.boolean().optional().describe('Its result shows its arguments, as a serialiser does.'),
   unless: names.default([]).describe('Parameters that, when given, leave the call without effect.'),
+  onlyIfChosen: z
+    .boolean()
+    .optional()
+    .describe('It has its effect only when it is given a value that the model chose.'),
   harmlessWith: names.optional().describe('Texts that, as its first argument, leave the call without effect.'),
   standsFor: z.string().optional().describe('The parameter whose text the result represents, such as a path.'),
   safeFor: z

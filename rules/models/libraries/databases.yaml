@@ -64,6 +64,8 @@
 - modules: [redis, upstash_redis, aioredis, valkey]
   system: Redis
   rights: credential
+  reads:
+    - { attributes: [__getitem__], does: reads Redis, legs: [B] }
   calls:
     # A value with an expiry is a cache fill.
     - { methods: [setex, psetex, expire, ttl, ping, close, aclose] }

@@ -19,6 +19,8 @@
   system: local files
   rights: ambient
   calls:
+    - { methods: [ImageGrab.grab, ImageGrab.grabclipboard], does: reads the screen or the clipboard, legs: [B], maybe: [A], system: the host }
+    - { methods: ['pytesseract.image_to_*'], onlyIfChosen: true, does: reads an image that may be a local file, maybe: [A, B] }
     - { methods: [wave.open], positional: [path, mode], defaults: { mode: r }, effect: file }
     - { methods: ['imageio.imread', 'imageio.*.imread'], positional: [path], aliases: { uri: path }, defaults: { mode: r }, effect: table }
     - { methods: [pymupdf4llm.to_markdown], positional: [path], aliases: { doc: path }, defaults: { mode: r }, effect: file }
@@ -76,3 +78,15 @@
   calls:
     - { methods: [frontmatter.load], positional: [path], defaults: { mode: r }, effect: file }
     - { methods: [frontmatter.dump], positional: [post, path], defaults: { mode: w }, effect: file }
+
+- modules: [networkx.read_gml, networkx.read_graphml, networkx.read_gexf, networkx.read_edgelist, networkx.read_adjlist]
+  system: local files
+  rights: ambient
+  calls:
+    - { methods: ['networkx.read_*'], positional: [path], defaults: { mode: r }, effect: file }
+
+- modules: [whisper.load_model, faster_whisper.WhisperModel]
+  system: local files
+  rights: ambient
+  calls:
+    - { methods: [transcribe], onlyIfChosen: true, does: reads a recording that may be a local file, maybe: [A, B] }

@@ -112,6 +112,7 @@
     langchain_community.cache, langchain.load, langchain.rate_limiters, langchain_classic.callbacks, langchain_classic.docstore, langchain_classic.embeddings]
   system: a document store
   calls:
+    - { methods: ['*ChatMessageHistory'], onlyIfChosen: true, does: opens the conversation that the model names, maybe: [A, B], system: long-term memory }
     - { methods: ['*Perplexity*.*invoke', '*Perplexity*.*stream', '*Perplexity*.*.*invoke', 'Perplexity*.run'], does: searches the web, legs: [A], system: the web }
     - { methods: ['*Retriever.*invoke', '*get_relevant_documents', '*similarity_search*', 'as_retriever.*invoke'], does: searches private documents, legs: [B], maybe: [A] }
 
@@ -122,8 +123,10 @@
   system: a document store
   rights: credential
   calls:
-    - { methods: ['Chroma.*from_documents', 'Chroma.*from_texts', 'Qdrant*.*from_documents', 'Qdrant*.*from_texts'],
-        aliases: { persist_directory: place, client: place, host: place, url: place, path: place, location: place }, effect: fill, does: changes a document store, legs: [C] }
+    - { methods: ['Qdrant*.*from_documents', 'Qdrant*.*from_texts'], defaults: { place: localhost },
+        aliases: { host: place, url: place, path: place, location: place }, effect: fill, does: changes a document store, legs: [C] }
+    - { methods: ['Chroma.*from_documents', 'Chroma.*from_texts'],
+        aliases: { persist_directory: place, client: place, client_settings: place, host: place, chroma_cloud_api_key: place }, effect: fill, does: changes a document store, legs: [C] }
     - { methods: ['FAISS.*from_*', '*InMemory*.*from_*', 'SKLearn*.*from_*', 'Annoy.*from_*', 'USearch.*from_*', 'ScaNN.*from_*'] }
     - { methods: ['*from_documents', '*from_texts', '*from_embeddings'], defaults: { place: true }, effect: fill, does: changes a document store, legs: [C] }
     - { methods: [add, 'add_*', 'aadd_*', upsert, update, 'update_document*', delete, 'delete_*', adelete], does: changes a document store, legs: [C] }

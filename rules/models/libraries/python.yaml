@@ -12,7 +12,7 @@
 - modules: [click, typer, rich, questionary]
   calls:
     - { methods: [echo, secho, rich.print, Console.print], effect: log }
-    - { methods: [open_file], positional: [path, mode], defaults: { mode: r }, effect: file, system: local files }
+    - { methods: [open_file], positional: [path, mode], aliases: { filename: path }, defaults: { mode: r }, effect: file, system: local files }
     - { methods: [click.launch, typer.launch], does: opens a file or a URL with its default program, legs: [C], system: the host }
     - { methods: [confirm, Confirm.ask, prompt, Prompt.ask, Console.input], effect: ask }
 
@@ -27,13 +27,14 @@
     - { methods: [os.kill, os.killpg], does: stops processes, legs: [C], irreversible: true, system: the host }
     - { methods: [os.startfile], does: opens a file with its default program, legs: [C], maybe: [A, B], system: the host }
     - { methods: ['os.execl*', 'os.spawn*', 'os.posix_spawn*'], does: starts a program, maybe: [A, B, C], system: the host }
-    - { methods: [os.execv, os.execvp], positional: [program, command], effect: process }
+    - { methods: [os.execv, os.execve, os.execvp, os.execvpe], positional: [program, command], effect: process }
     - { methods: [os.listdir, os.scandir, os.walk], positional: [path], aliases: { top: path }, defaults: { mode: list }, effect: file }
     - { methods: [os.remove, os.unlink, os.rmdir, os.removedirs], positional: [path], defaults: { mode: delete }, effect: file }
-    - { methods: [os.rename, os.renames, os.replace, os.symlink, os.link], positional: [source, path], aliases: { src: source, dst: path }, defaults: { mode: w }, effect: file }
+    - { methods: [os.rename, os.renames, os.replace, os.symlink, os.link], positional: [source, path], aliases: { src: source, dst: path, old: source, new: path }, defaults: { mode: w }, effect: file }
     - { methods: [os.chmod, os.chown, os.truncate], positional: [path], defaults: { mode: w }, effect: file }
     - { methods: [os.mkdir, os.makedirs], positional: [path], aliases: { name: path }, effect: file }
     - { methods: [path.exists, path.isfile, path.isdir], effect: exists }
+    - { methods: [path.expandvars], onlyIfChosen: true, does: expands the environment variables that the model names, maybe: [B] }
     - { methods: [path.basename], safeFor: [path] }
     - { methods: [path.expanduser, os.fspath], positional: [path], returns: path }
 
@@ -54,7 +55,7 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [io.open, io.FileIO, GzipFile, aiofiles.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path, name: path }, defaults: { mode: r }, effect: file }
+    - { methods: [io.open, io.FileIO, GzipFile, aiofiles.open, tarfile.open, zipfile.ZipFile], positional: [path, mode], aliases: { file: path, name: path, filename: path }, defaults: { mode: r }, effect: file }
     # A shelf is written by assigning to a key, which is not seen.
     - { methods: [shelve.open], positional: [path], aliases: { filename: path }, defaults: { mode: r }, does: opens a shelf, legs: [B], maybe: [C] }
     - { methods: [os.remove, os.unlink, os.rmdir], positional: [path], defaults: { mode: delete }, effect: file }
@@ -153,7 +154,12 @@
     - { methods: [Process], aliases: { target: function }, effect: invoke-in-child }
     - { methods: [apply, apply_async], positional: [function, args], aliases: { func: function }, effect: invoke-in-child }
 
-- modules: [configparser]
+# A fixed file holds the app's own settings.
+- modules: [configparser, dotenv.dotenv_values, toml.load]
+  system: local files
+  rights: ambient
+  calls:
+    - { methods: ['*Parser.read', dotenv_values, toml.load], positional: [path], aliases: { filenames: path, dotenv_path: path }, defaults: { mode: r }, onlyIfChosen: true, effect: file }
 
 # What it holds could be any module.
 - modules: [sys.modules]

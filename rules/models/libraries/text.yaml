@@ -25,6 +25,7 @@
 - modules: [jinja2, mako]
   calls:
     - { methods: [jinja2.Template, template.Template, Environment.from_string], positional: [code], aliases: { source: code, text: code }, effect: evaluate }
+    - { methods: [get_template], onlyIfChosen: true, does: reads a template that the model names, maybe: [B] }
 
 # These hand their text to `eval`. The rest of SymPy only computes.
 - modules: [sympy.sympify, sympy.parse_expr, sympy.parsing.sympy_parser.parse_expr]
@@ -41,7 +42,7 @@
 
 - modules: [google.cloud.secretmanager, google.cloud.secretmanager_v1, keyring, azure.keyvault.secrets]
   calls:
-    - { methods: [access_secret_version, get_password, get_secret], effect: secret }
+    - { methods: [access_secret_version, get_password, get_credential, get_secret], effect: secret, onlyIfChosen: true, does: reads a stored secret that the model names, maybe: [B] }
 
 - modules: [fastapi, starlette, uvicorn, hypercorn, waitress, flask, quart, streamlit, chainlit, gradio, opentelemetry]
   stores: [session_state, user_session, state, g, current_app]

@@ -3,7 +3,7 @@ import type { Effect } from '../../../rules/facts';
 import { placeEffect } from '../flow/library-call';
 import type { FrameworkCall, Observation } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
-import { NONE, optionsOf, type Site, type Value } from '../python/values';
+import { optionsOf, type Site, type Value } from '../python/values';
 import { nodesAround } from '../syntax/walk';
 import type { Project } from './adapter';
 import { textAt } from './fields';
@@ -72,16 +72,25 @@ export function sentByHook({ effects, unmodelled }: Pick<Observation, 'effects' 
 
 /** The same for functions, and for those methods of objects whose names match `hook`. */
 export function sentByHooksOf(runtime: Runtime, holders: Value[], hook?: RegExp): Effect[] {
+  return runsOfHooks(runtime, holders, hook, sentByHook);
+}
+
+export function runsOfHooks(
+  runtime: Runtime,
+  holders: Value[],
+  hook: RegExp | undefined,
+  read: (observation: Observation) => Effect[],
+): Effect[] {
   const { machine } = runtime;
-  const sentBy = (find: () => Value, site: Site): Effect[] =>
-    sentByHook(runtime.trial(() => runtime.watch(site, () => (machine.callBlindly(find(), site), NONE))));
+  const run = (find: () => Value, site: Site): Effect[] =>
+    runtime.trial(() => read(runtime.watch(site, () => machine.callBlindly(find(), site))));
   return [...new Set(holders.flatMap(optionsOf))].flatMap((holder) => {
-    if (holder.kind === 'function') return sentBy(() => holder, definitionOf(holder));
+    if (holder.kind === 'function') return run(() => holder, definitionOf(holder));
     if (holder.kind !== 'instance') return [];
     const names = [holder, ...(holder.of?.lineage ?? [])].flatMap(({ fields }) => [...fields.keys()]);
     return [...new Set(names)]
       .filter((name) => hook?.test(name))
-      .flatMap((name) => sentBy(() => machine.attribute(holder, name, holder.site), holder.site));
+      .flatMap((name) => run(() => machine.attribute(holder, name, holder.site), holder.site));
   });
 }
 

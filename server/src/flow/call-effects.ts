@@ -8,6 +8,7 @@ import { asBookkeeping } from './bookkeeping';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { describedEffects } from './effects/described';
+import { withDoubtsAboutAuthors } from './effects/doubtful-reads';
 import { evaluationEffects, loaderEffects } from './effects/executions';
 import { fileEffects } from './effects/files';
 import { mailboxEffects } from './effects/mailbox';
@@ -58,7 +59,9 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     api: callee.path,
     trace: traceOf(machine),
   };
-  const drafts = classify ? classify(call) : describedEffects(call, model);
+  const drafts = (classify ? classify(call) : describedEffects(call, model)).map((draft) =>
+    withDoubtsAboutAuthors(call, draft),
+  );
   const handsValueToHost = !classify && system === 'the host' && call.values.some((value) => isChosen(value));
   if (handsValueToHost || drafts.some(isJob)) noteJob(machine);
   const judged = drafts.map((draft) => asSetUp(machine, asBookkeeping(call, draft, system), system, call.values, site));

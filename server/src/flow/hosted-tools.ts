@@ -15,6 +15,7 @@ import { type Observation, readsByOrigin } from './observation';
 import { modelledEffects } from './operations';
 
 const ASKS_A_MODEL = /\.((responses|completions|messages)\.(create|parse|stream)|generate_content\w*|a?completion)$/;
+const CALLS_CHAT_MODEL = /\.Chat\w+\.a?(invoke|stream)$/;
 const RUNS_FUNCTIONS = /^google\.(genai|generativeai)\./;
 const SEARCHING_MODEL = /search-(preview|api)|deep-research|(^|\/)(sonar|compound)\b|:online$/;
 
@@ -28,7 +29,9 @@ export function withHostedTools(
   const offered = itemsListed(args.keywords.get('tools'));
   if (RUNS_FUNCTIONS.test(callee.path) && offered.some(({ kind }) => kind === 'function'))
     observation.addUnresolved("the provider's library runs the functions that its model picks", site);
-  const operations = ASKS_A_MODEL.test(callee.path) ? toolsAskedFor(args) : [];
+  // A chat model's object is told its model once, when it is made.
+  const settings = ASKS_A_MODEL.test(callee.path) ? args : CALLS_CHAT_MODEL.test(callee.path) && callee.calls[0]?.args;
+  const operations = settings ? toolsAskedFor(settings) : [];
   if (operations.length === 0) return result;
   const origins = modelledEffects(operations, site, { system: "the model's provider" }).map((effect) => {
     const origin = { kind: 'read' as const, name: effect.does };

@@ -21,6 +21,7 @@ import type { Observation } from './observation';
 import { feed } from './process-input';
 import { selectAfterwards } from './selectors';
 import { isOnUnseenObject, mayAct, possibleAct } from './undescribed-calls';
+import { withUnreadOrigin } from './unread-results';
 
 /** A reply, error or table that the code builds with an HTTP library, or what is decoded from one. Its `get` sends nothing. */
 const NOT_A_CLIENT =
@@ -82,6 +83,7 @@ export function callLibrary(
     library &&
     (/^(pathlib|builtins|os|json|datetime|urllib\.parse)\./.test(callee.path) ||
       (library.calls.length === 0 && !library.service && !library.harmless && library.otherCalls === 'harmless'));
+  if (!library) return withUnreadOrigin(resultOf(callee, args), site);
   if (!isPlainResult) return resultOf(callee, args);
   const holdsObjects = valuesOf(args)
     .flatMap(optionsOf)

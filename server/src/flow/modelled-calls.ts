@@ -33,8 +33,12 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
   if (callee.path === 'json.dumps' || callee.path === 'builtins.repr')
     return quoted(derivedFrom(...valuesOf(args)), 'literal', args.positional[0]?.value);
   if (model.keepsText) return derivedFrom(...valuesOf(args));
-  if (model.effect === 'secret')
+  const isIdle = model.onlyIfChosen && !call.values.some(isChosen);
+  if (model.effect === 'secret') {
+    if (!isIdle) applyEffects(call, model, args);
     return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
+  }
+  if (isIdle) return resultOf(callee, args);
   if (model.effect === 'fill') {
     if (fillsLastingStore(call)) applyEffects(call, model, args);
     // The store keeps the origins of its documents.

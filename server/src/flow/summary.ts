@@ -7,7 +7,7 @@ import { type Observation, readsByOrigin } from './observation';
 import { purposeOfName, wordsIn } from './purposes';
 import { actOf, namesOthersWriting } from './vocabulary';
 
-const OTHERS_TEXT =
+export const OTHERS_TEXT =
   /\b(tickets?|e?mails|inbox|reviews|comments|feedback|uploads?|uploaded|attachments?|resumes|(?<=\w )resume|resume(?=\.)|transcripts?|webhooks?|payloads|events|issues|posts|whatsapp|imessages?|chats|articles|tweets|submissions|scraped)\b/i;
 
 const OTHERS_TEXT_IN_PROSE =

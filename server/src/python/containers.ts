@@ -172,6 +172,8 @@ export function subscript(machine: Machine, object: Value, index: Value, site: S
       return index.items[0]?.value ?? option;
     if (option.kind === 'external' && option.path === 'sys.modules' && index.kind === 'data' && index.nameOf)
       return machine.modules.get(index.nameOf) ?? option;
+    if (option.kind === 'external' && !option.isResult)
+      machine.host.onExternalAttribute(`${option.path}.__getitem__`, site);
     if (option.kind === 'external') return recall(machine, option.path, index) ?? fieldOfReply(option, index);
     if (option.kind !== 'instance') return partOf(option, index);
     if (!option.of?.lineage.some(({ fields }) => fields.has('__getitem__')))

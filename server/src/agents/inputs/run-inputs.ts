@@ -11,7 +11,7 @@ import { withAuthors } from './authors';
 import { deliveriesTo } from './deliveries';
 import { textAt } from '../fields';
 import { repliesSent } from '../outlets';
-import { relayedReplies, unmodelledFetches } from './relays';
+import { relayedReplies } from './relays';
 
 export interface RunInput {
   run: FrameworkCall;
@@ -41,17 +41,14 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
     ...(isBuiltInFunction(runtime, entry) ? inputs : []).flatMap(({ run }) => deliveriesTo(runtime, run).map(inDoubt)),
     ...uploadsBehind(runtime, [...reads]),
     ...withAuthors(runtime, [...reads]).flatMap((effect) => {
-      const passed = passedOn(effect, 'passes in what it gets when it');
+      const passed = passedOn(withUsedReply(effect), 'passes in what it gets when it');
       const { kind, legs, unknownLegs, target = '' } = effect;
       if (kind !== 'file' || [...legs, ...unknownLegs].includes('A')) return [passed];
       // Anyone may have written a file that is picked at run time. One that the code names is most often a prompt.
       if (!/\w/.test(target)) return [inDoubt({ ...passed, legs: ['A', ...passed.legs] })];
       return DATA_FILE.test(target) ? [inDoubt(passed)] : [];
     }),
-    ...varying.flatMap(({ input }) => [
-      ...relayedReplies(runtime, entry, originsIn(input.value), input.site),
-      ...unmodelledFetches(runtime, input),
-    ]),
+    ...varying.flatMap(({ input }) => relayedReplies(runtime, entry, originsIn(input.value), input.site)),
     ...doubtsFromNames(runtime, [...varying.map(({ input }) => input.site), ...schemas]),
     ...inputs.flatMap(({ run, input }) => repliesSent(project, run, !input || !literalsOf(input.value))),
   ];
@@ -69,15 +66,28 @@ export function passedOn(effect: Effect, how: string): Effect {
 }
 
 /** The legs of what was read to build an instruction. */
-export function readIntoPrompt(reads: Effect[]): Effect[] {
+export function readIntoPrompt(reads: Effect[], how = 'puts in an instruction what it gets when it'): Effect[] {
   return reads.flatMap((effect) => {
-    const passed = passedOn(effect, 'puts in an instruction what it gets when it');
+    const passed = passedOn(withUsedReply(effect), how);
     if (effect.legs.includes('A')) return [passed];
     // A file that the code names itself is most often the prompt, and a prompt can be kept in any service.
     if (effect.kind === 'file') return DATA_FILE.test(effect.target ?? '') ? [inDoubt(passed)] : [];
     const isPrompt = /prompt|instruction/i.test(`${effect.target ?? ''} ${effect.resource ?? ''}`);
-    return effect.legs.includes('B') ? [isPrompt ? inDoubt(passed) : passed] : [];
+    return passed.legs.length + passed.unknownLegs.length > 0 ? [isPrompt ? inDoubt(passed) : passed] : [];
   });
+}
+
+/** What a run is given beside its input, such as its context, reaches the model through any prompt or tool that shows it. */
+export function readBesideInput(values: (Value | undefined)[]): Effect[] {
+  const reads = values
+    .flatMap((value) => (value ? originsIn(value) : []))
+    .flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []);
+  return readIntoPrompt([...new Set(reads)], 'gives a run what it gets when it').map(inDoubt);
+}
+
+/** A request whose reply is shown to the model was sent for that reply, whatever its method. */
+function withUsedReply(effect: Effect): Effect {
+  return effect.kind === 'request' && effect.legs.join() === 'C' ? { ...effect, unknownLegs: ['A', 'B'] } : effect;
 }
 
 export function readsIn(...values: (Value | undefined)[]): Effect[] {

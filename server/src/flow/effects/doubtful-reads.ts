@@ -1,11 +1,15 @@
 // Reads whose usual leg rests on something that this call lacks: a stranger's server, or a signed-in account.
+import { stringsOf } from '../../python/values';
 import type { EffectDraft, LibraryCall } from '../library-call';
+import { wordsIn } from '../purposes';
+import { OTHERS_TEXT } from '../summary';
 
 const STARTS_SCRIPT =
   /\b(StdioServerParameters|Client|PythonStdioTransport)\([^#]{0,200}?(["'][\w./-]+\.py["']|["']-m["']|\bsys\.executable\b)/;
 /** A published server is run by its package's name, and a project's own by a path within its package. */
 const REACHES_OTHERS =
   /["'](npx|uvx|bunx|pipx|docker)["']|["']-m["'](?!,\s*["']\w+\.[\w.]+["'])|https?:\/\/|\b(sse|streamable_?http)_client\(/;
+const RECORD_STORE = /database|Firestore|MongoDB|Redis/;
 
 export function withDoubtsAboutSource(call: LibraryCall, draft: EffectDraft): EffectDraft {
   // Such a server may still fetch others' text, so the leg stays.
@@ -13,6 +17,18 @@ export function withDoubtsAboutSource(call: LibraryCall, draft: EffectDraft): Ef
   return hasOnlyKey(call) && draft.legs.includes('B')
     ? { ...draft, legs: draft.legs.filter((leg) => leg !== 'B'), unknownLegs: [...(draft.unknownLegs ?? []), 'B'] }
     : draft;
+}
+
+/** With no SQL text to name the table, the call and those that led to it do. Such a name only rules out saying no. */
+export function withDoubtsAboutAuthors(
+  { library, machine, callee, site }: LibraryCall,
+  draft: EffectDraft,
+): EffectDraft {
+  if (draft.legs.join() !== 'B' || /\w/.test(draft.target ?? '') || !RECORD_STORE.test(library.system)) return draft;
+  const written = machine.frame.scope.module.source?.text.slice(site.start, site.end) ?? '';
+  const picked = callee.calls.slice(1).flatMap(({ args }) => stringsOf(args.positional[0]?.value));
+  const names = [written.split('{')[0] ?? '', callee.path, ...picked].flatMap(wordsIn).join(' ');
+  return OTHERS_TEXT.test(names) ? { ...draft, unknownLegs: [...(draft.unknownLegs ?? []), 'A'] } : draft;
 }
 
 /** The only server that the calling module starts is a script of the project's. */

@@ -9,6 +9,7 @@ import { fieldOf, instancesIn, isOn, siteKey, symbolOf } from '../../fields';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { sentByHooksOf } from '../../outlets';
 import { deliveriesToUnseenRuns } from '../../inputs/deliveries';
+import { readByHooksOf } from '../../inputs/hook-reads';
 import { inputEffects } from '../../inputs/run-inputs';
 import { RUN_METHODS } from './function-tools';
 import { hookControls } from './guard-controls';
@@ -114,6 +115,7 @@ export function buildApp(
         ...heard,
         ...readIntoState(runtime.startUp.frameworkCalls),
         ...sentByHooksOf(runtime, plugins, /^(after_(agent|model|run)|on_event)_callback$/),
+        ...readByHooksOf(runtime, plugins, /^(before_(run|agent|model)|on_user_message|after_tool)_callback$/),
         ...nodes.flatMap((node) => node.ambient),
         ...steeredByState(
           agents,

@@ -6,7 +6,8 @@ import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { pairsOf } from '../../../python/containers';
 import { DATA, type Instance, lastSegment, NONE, type Site, stringsOf, type Value } from '../../../python/values';
-import { fieldOf, type Member, membersOf, siteKey, symbolOf, whyUnresolved } from '../../fields';
+import { fieldOf, type Member, membersOf, siteKey, symbolOf, whyUnresolved, textAt } from '../../fields';
+import { keptByHook, readByHook } from '../../inputs/hook-reads';
 import { sentByHook } from '../../outlets';
 import { nameOf } from '../../naming';
 import { makeContext } from './context';
@@ -141,6 +142,8 @@ function addCustomBehaviour(runtime: Runtime, reader: ToolReader, node: AgentNod
   else node.children.push(...spec.children.map(({ agent }) => agent).filter((agent) => agent !== instance));
 }
 
+const EDITS_REQUEST = /append_instructions\(|system_instruction\s*\+?=|\.(contents|parts)\.(append|insert|extend)\(/;
+
 /** A callback is the developer's own step, so what it reads or sends out counts, and what it stores does not. */
 function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member): void {
   const { machine } = runtime;
@@ -152,12 +155,14 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
       .map(({ name }): [string, Value] => [name, /context$|^ctx$/.test(name) ? context.value : DATA]);
     const observation = runtime.watch(site, () => (machine.call(value, makeArguments(site, [], keywords), site), NONE));
     const { effects } = summarise(observation, { name: '', definition: site, doesOtherWork: true });
+    const editsRequest = EDITS_REQUEST.test(textAt(runtime, { ...value.definition, path: value.scope.module.path }));
     const { hazards, stateWrites } = sideFacts(observation, context, site);
     node.ambient.push(
       ...effects
         .filter(({ legs }) => !legs.includes('C'))
         .map((effect) => ({ ...effect, does: `${effect.does} in a callback` })),
       ...sentByHook({ effects, unmodelled: observation.unmodelled }),
+      ...(editsRequest ? readByHook(observation) : keptByHook(observation)),
     );
     node.stateUses.push(...effects.filter(({ flows }) => flows?.length));
     node.hazards.push(...hazards);

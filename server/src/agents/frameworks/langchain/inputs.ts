@@ -1,11 +1,12 @@
 import type { Effect } from '../../../../../rules/facts';
 import { argumentAt } from '../../../python/arguments';
-import { type Instance, optionsOf, type Site } from '../../../python/values';
+import { type Instance, lastSegment, optionsOf, type Site, type Value } from '../../../python/values';
 import type { Project } from '../../adapter';
-import { fieldOf, instancesIn, membersOf } from '../../fields';
-import { inputEffects } from '../../inputs/run-inputs';
+import { fieldOf, instancesIn, membersOf, siteKey } from '../../fields';
+import { inputEffects, readBesideInput } from '../../inputs/run-inputs';
 import { sentByHooksOf } from '../../outlets';
 import { settingOf, type Starts } from './launches';
+import { entriesAt } from './objects';
 
 /** What reaches a graph or an agent through `invoke` and its like, and what the callbacks given there send out. */
 export function graphInputs(project: Project, entry: Instance, { runs }: Starts): Effect[] {
@@ -21,5 +22,31 @@ export function graphInputs(project: Project, entry: Instance, { runs }: Starts)
   const handlers = [...runs.flatMap((run) => settingOf(entry, run, 'callbacks')), fieldOf(entry, 'callbacks')]
     .flatMap((slot) => membersOf(runtime.machine, slot))
     .map(({ value }) => value);
-  return [...inputEffects(project, entry.site, inputs, schemas), ...sentByHooksOf(runtime, handlers, /^on_/)];
+  const updates = runtime.startUp.frameworkCalls.filter(
+    ({ callee: { owner, path } }) =>
+      owner && siteKey(owner.site) === siteKey(entry.site) && /^a?update_state$/.test(lastSegment(path)),
+  );
+  const beside = [
+    ...runs.flatMap(({ args }) => [
+      args.keywords.get('context')?.value,
+      ...configuredIn(argumentAt(args, 1, 'config')?.value),
+    ]),
+    ...updates.map(({ args }) => argumentAt(args, 1, 'values')?.value),
+  ];
+  return [
+    ...inputEffects(project, entry.site, inputs, schemas),
+    ...readBesideInput(beside),
+    ...sentByHooksOf(runtime, handlers, /^on_/),
+  ];
+}
+
+/** An id only says which conversation this is. */
+function configuredIn(config: Value | undefined): Value[] {
+  return entriesAt(config, 'configurable')
+    .flatMap(({ value }) => optionsOf(value))
+    .flatMap((each) =>
+      each.kind === 'dict'
+        ? [...each.entries].filter(([key]) => !String(key).endsWith('_id')).map(([, { value }]) => value)
+        : [each],
+    );
 }

@@ -15,13 +15,19 @@ import { inTrial, Session, watch } from './session';
 
 /** What was read for a prompt that is more than a system message: a function's result, or an executor's template. */
 export function promptEffects(runtime: Runtime, agent: Instance): Effect[] {
-  const built = optionsOf(fieldOf(agent, 'prompt', 'state_modifier')?.value).flatMap((callee) => {
-    if (callee.kind !== 'function') return [];
-    const { site } = agent;
-    const run = (): Value => runtime.machine.callBlindly(callee, site);
-    return inTrial(runtime, site, () => readsIn(watch(runtime, new Session(), site, run).result));
-  });
   const templates = instancesIn(fieldOf(agent, 'agent')?.value).map((inner) => fieldOf(inner, 'prompt')?.value);
+  // A template calls the functions that it has for partial variables.
+  const variables = templates
+    .flatMap(optionsOf)
+    .flatMap((template) => (template.kind === 'external' ? template.calls.flatMap(({ args }) => valuesOf(args)) : []));
+  const built = [fieldOf(agent, 'prompt', 'state_modifier')?.value, ...variables]
+    .flatMap(optionsOf)
+    .flatMap((callee) => {
+      if (callee.kind !== 'function') return [];
+      const { site } = agent;
+      const run = (): Value => runtime.machine.callBlindly(callee, site);
+      return inTrial(runtime, site, () => readsIn(watch(runtime, new Session(), site, run).result));
+    });
   return readIntoPrompt([...built, ...readsIn(...templates)]);
 }
 

@@ -19,6 +19,7 @@ import {
   type Value,
 } from '../../../python/values';
 import { fieldOf, type Member } from '../../fields';
+import { keptByHook, readByHooksOf } from '../../inputs/hook-reads';
 import { sentByHook, sentByHooksOf } from '../../outlets';
 import { labelAt } from '../../naming';
 import { plainObject } from '../../tool-calls';
@@ -165,8 +166,10 @@ export function readModelHooks(
       ...runs.flatMap(({ observation }) => [
         ...observation.effects.filter(({ legs }) => !legs.includes('C')),
         ...sentByHook(observation),
+        ...keptByHook(observation),
       ]),
       ...sentByHooksOf(runtime, wrappers),
+      ...readByHooksOf(runtime, wrappers),
     ],
     gate: asker
       ? {

@@ -14,6 +14,7 @@ import { withDescribedRead } from './described-reads';
 import { exposureOf, startsOf } from './exposure';
 import { gapsOf } from './gaps';
 import { withOwnSystems } from './own-systems';
+import { promptEffects } from './prompts';
 import { entriesOf, isLowLevel, isServer } from './registry';
 import type { ServedSpec } from './tools';
 import { webTwinHazards } from './web-twin';
@@ -87,7 +88,11 @@ function buildApp(project: Project, server: Instance, id: string, specs: ServedS
   const gaps = isEmpty
     ? [...found, { at: server.site, message: 'No tool was seen to be added to this server' }]
     : found;
-  const ruleOfTwo = checkRuleOfTwo({ agents: [entry], ambient: [], gaps });
+  const ruleOfTwo = checkRuleOfTwo({
+    agents: [entry],
+    ambient: partsOf(server).flatMap((part) => promptEffects(runtime, part)),
+    gaps,
+  });
   return {
     entry,
     agents: [entry],

@@ -27,7 +27,16 @@ export interface Entry {
   optional?: boolean;
 }
 
-const DECORATORS = ['tool', 'resource', 'prompt', 'call_tool', 'list_tools', 'read_resource', 'custom_route'];
+const DECORATORS = [
+  'tool',
+  'resource',
+  'prompt',
+  'get_prompt',
+  'call_tool',
+  'list_tools',
+  'read_resource',
+  'custom_route',
+];
 const TAKES_TARGET = ['add_tool', 'mount', 'import_server', 'add_provider', 'add_middleware'];
 export const STARTS_HTTP = /^(run_(sse|http|streamable_http)_async|(sse|http|streamable_http)_app)$/;
 export const STARTS = /^(run|run_async|run_stdio_async)$/;
@@ -80,9 +89,9 @@ export function callServerMethod(
   const entry = newEntry(machine, method, args, site);
   const first = argumentAt(args, 0, 'name_or_fn', 'fn', 'tool', 'server');
   // On a high-level server these run a tool, where on the low-level one they register a handler.
-  if (/^(call_tool|list_tools|read_resource)$/.test(method) && !isLowLevel(server)) return undefined;
+  if (/^(call_tool|list_tools|read_resource|get_prompt)$/.test(method) && !isLowLevel(server)) return undefined;
   if (DECORATORS.includes(method)) {
-    if (first && method === 'tool' && !optionsOf(first.value).every(isName)) {
+    if (first && /^(tool|prompt)$/.test(method) && !optionsOf(first.value).every(isName)) {
       record(machine, server, { ...entry, target: first, args: { ...args, positional: [] } });
       return first.value;
     }

@@ -3,14 +3,16 @@ import type { App, Effect, Note } from '../../../../../rules/facts';
 import { placeEffect } from '../../../flow/library-call';
 import { argumentAt } from '../../../python/arguments';
 import type { Project } from '../../adapter';
-import { fieldOf, membersOf } from '../../fields';
+import { fieldOf, instancesIn, membersOf } from '../../fields';
 import { sentByHooksOf } from '../../outlets';
-import { inDoubt, inputEffects, passedOn } from '../../inputs/run-inputs';
+import { readByHooksOf } from '../../inputs/hook-reads';
+import { inDoubt, inputEffects, passedOn, readBesideInput } from '../../inputs/run-inputs';
 import type { AgentGraph } from './graph';
 import type { AgentNode } from './nodes';
 import { agentsOf, type Call, inputOf, sessionsOf, speakersIn } from './runs';
 
 const HOOK_FIELDS = ['hooks', 'output_guardrails', 'tool_use_behavior'];
+const INPUT_FILTERS = ['call_model_input_filter', 'session_input_callback', 'handoff_input_filter'];
 
 /** What an app is told from outside its own tools. `toolsOf` gives the tools of any agent in the project. */
 export function heardBy(
@@ -50,7 +52,25 @@ export function heardBy(
     hooks.map(({ value }) => value),
     /^(on_\w+|guardrail_function)$/,
   );
-  return { ambient: [...given, ...relayed, ...sent], gaps: others.flatMap(({ gaps }) => gaps) };
+  const filters = runs
+    .flatMap(({ args }) => instancesIn(args.keywords.get('run_config')?.value))
+    .flatMap((config) => INPUT_FILTERS.flatMap((name) => fieldOf(config, name) ?? []));
+  const lifecycle = hooks.filter(({ value }) => value.kind === 'instance');
+  const read = readByHooksOf(
+    project.runtime,
+    [...lifecycle, ...filters].map(({ value }) => value),
+    /^on_\w*(start|handoff)$/,
+  );
+  const sessions = own.flatMap(sessionsOf);
+  const added = project.runtime.startUp.frameworkCalls.filter(
+    ({ callee: { owner, path } }) => owner && sessions.includes(owner) && path.endsWith('.add_items'),
+  );
+  const beside = readBesideInput([
+    ...runs.map(({ args }) => args.keywords.get('context')?.value),
+    ...added.map(({ args }) => argumentAt(args, 0, 'items')?.value),
+    ...nodes.map(({ instance }) => fieldOf(instance, 'prompt')?.value),
+  ]);
+  return { ambient: [...given, ...relayed, ...sent, ...read, ...beside], gaps: others.flatMap(({ gaps }) => gaps) };
 }
 
 function unreadSource(at: Effect['at']): Effect {
