@@ -100,7 +100,7 @@ function directBuilders(builders: Builder[], frameworkNames: string[]): Builder[
 }
 
 /** An `add_tool` that nothing calls would give an agent that the app does build a tool that it never has. */
-function isUnusedSetter({ firstInstances, machine }: Runtime, { name, definition, value }: Builder): boolean {
+export function isUnusedSetter({ firstInstances, machine }: Runtime, { name, definition, value }: Builder): boolean {
   if (value.kind !== 'class' || !firstInstances.has(value) || definition.decorators.length > 0) return false;
   const uses = ({ text }: Source): boolean => new RegExp(`[."']${name}\\b`).test(text);
   return (

@@ -5,6 +5,7 @@ import { optionsOf, type Site } from '../python/values';
 import type { Expr, FunctionDef } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
 import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { isUnusedSetter } from './discovery';
 import { siteKey } from './fields';
 
 const ADDS_TO_LIST = /^(append|extend|insert)$/;
@@ -16,11 +17,13 @@ interface Addition extends Note {
 }
 
 /** Call it as start-up ends: what has run by then has already left its tools. */
-export function lateAdditions({ definitions, machine }: Runtime): Addition[] {
-  return definitions.flatMap(({ definition, scope }) => {
+export function lateAdditions(runtime: Runtime): Addition[] {
+  return runtime.definitions.flatMap((owner) => {
+    const { definition, scope } = owner;
     if (!scope.module.source?.text.includes('tools')) return [];
     return (definition.kind === 'function' ? [definition] : definition.body).flatMap((each) => {
-      if (each.kind !== 'function' || machine.hasRun.has(each)) return [];
+      if (each.kind !== 'function' || runtime.machine.hasRun.has(each)) return [];
+      if (isUnusedSetter(runtime, { name: each.name, definition: each, value: owner })) return [];
       return holdersGivenTools(each).flatMap((name) => {
         const agents = optionsOf(scope.module.scope.variables.get(name)).flatMap((value) =>
           value.kind === 'instance' && value.symbol ? [value.site] : [],

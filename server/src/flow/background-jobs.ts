@@ -1,12 +1,11 @@
-// A tool that only fills a list still acts if a task, a scheduled job or an exit handler sends what is in it.
+// A tool that only stores a value still acts if a task, a scheduled job or an exit handler sends it.
 import type { Effect } from '../../../rules/facts';
 import { oncePer } from '../collections';
-import { isChosen } from '../python/taint';
 import { type FunctionValue, NONE, type Site } from '../python/values';
+import type { FunctionDef } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
 import { placeEffect } from './library-call';
-import type { Observation } from './observation';
 import type { Runtime } from './runtime';
 
 const SCHEDULERS =
@@ -17,9 +16,8 @@ const SCHEDULERS =
 const MAY_SCHEDULE = new RegExp(`\\b(${SCHEDULERS.join('|')})\\(|@atexit\\b`);
 
 /** Runs each job on the heap as the observed code left it, where the model's values can only be the stored ones. */
-export function sentLater(runtime: Runtime, { stores }: Observation): Effect[] {
+export function sentLater(runtime: Runtime): Effect[] {
   const { machine } = runtime;
-  if (![...stores].some((container) => machine.heap.isShared(container) && isChosen(container))) return [];
   return jobsOf(runtime).flatMap((job) => {
     const { name, nameRange } = job.definition;
     const site: Site = { path: job.scope.module.path, start: nameRange.start, end: nameRange.end };
@@ -35,7 +33,7 @@ export function sentLater(runtime: Runtime, { stores }: Observation): Effect[] {
 
 /** Start-up seldom reaches the code that schedules a job, so jobs are found by name. */
 function jobsOf(runtime: Runtime): FunctionValue[] {
-  const { machine, definitions, firstInstances } = runtime;
+  const { machine, definitions, firstInstances, frameworkUsers } = runtime;
   const sources = [...machine.modules.values()]
     .map(({ source }) => source)
     .filter((source) => runtime.testText(source, 'schedules', schedulesAny));
@@ -49,7 +47,11 @@ function jobsOf(runtime: Runtime): FunctionValue[] {
       .map(([name]) => machine.attribute(instance, name, instance.site)),
   );
   const functions = definitions.filter(({ definition }) => isJob(definition.name));
-  return [...functions, ...methods].filter((each) => each.kind === 'function');
+  const jobs = [...functions, ...methods].filter((each) => each.kind === 'function');
+  // A task that runs an agent is the conversation itself, and is read as one.
+  return [...new Map(jobs.map((job) => [job.definition, job])).values()].filter(
+    ({ definition }) => !frameworkUsers.has(definition),
+  );
 }
 
 function schedulesAny(source: Source): boolean {
@@ -66,9 +68,23 @@ const scheduledIn = oncePer(
 );
 
 function scheduledBy(node: SyntaxNode): string[] {
-  const isScheduler = (each: SyntaxNode): boolean =>
-    SCHEDULERS.includes(lastName(each.kind === 'call' ? each.callee : each) ?? '');
-  if (node.kind === 'function') return node.decorators.some(isScheduler) ? [node.name] : [];
-  if (node.kind !== 'call' || !isScheduler(node)) return [];
-  return descendants(node.args.map(({ value }) => value)).flatMap((each) => lastName(each) ?? []);
+  if (node.kind === 'function') return node.decorators.some(isScheduler) || suppliesJob(node) ? [node.name] : [];
+  return handedOver(node).flatMap((each) => lastName(each) ?? []);
+}
+
+/** A job that is defined in a function, or given its arguments there, can be run only through that function. */
+function suppliesJob({ body }: FunctionDef): boolean {
+  const nodes = descendants(body);
+  const inner = new Set(nodes.flatMap((node) => (node.kind === 'function' ? [node.name] : [])));
+  return nodes
+    .flatMap(handedOver)
+    .some((each) => (each.kind === 'call' ? each.args.length > 0 : each.kind === 'name' && inner.has(each.id)));
+}
+
+function handedOver(node: SyntaxNode): SyntaxNode[] {
+  return node.kind === 'call' && isScheduler(node) ? descendants(node.args.map(({ value }) => value)) : [];
+}
+
+function isScheduler(node: SyntaxNode): boolean {
+  return SCHEDULERS.includes(lastName(node.kind === 'call' ? node.callee : node) ?? '');
 }

@@ -39,6 +39,8 @@ export class Observation {
   prompts = false;
   /** It saves text that the model wrote, which a later command may run. */
   savesChosenText = false;
+  /** It leaves one of the model's values where other code can read it. */
+  keepsChosen = false;
   /** It gives a library one of the model's values. */
   passesOnChosen = false;
   /** Where it starts a thread that may act. */

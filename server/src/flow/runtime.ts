@@ -22,13 +22,14 @@ import {
   isNone,
   lastSegment,
   type List,
+  type Mutable,
   NONE,
   optionsOf,
   type Origin,
   type Site,
   type Value,
 } from '../python/values';
-import type { Parameter, Stmt } from '../syntax/ast';
+import type { FunctionDef, Parameter, Stmt } from '../syntax/ast';
 import type { Source, Sources } from '../syntax/source';
 import { lastName } from '../syntax/walk';
 import { Aftermath, speakersByOrigin } from './aftermath';
@@ -74,6 +75,8 @@ export class Runtime implements Host {
   readonly startUp = new Observation();
   /** What ran outside any trial, and so shaped the heap that every tool starts from. */
   readonly setUp = new Footprint();
+  /** The functions through which start-up built or ran something of a framework's. */
+  readonly frameworkUsers = new Set<FunctionDef>();
   readonly quietRuns = new Map<Stmt, QuietRun>();
   /** Counts the times that the app's own code or a framework's has been called on. */
   private dealings = 0;
@@ -134,7 +137,7 @@ export class Runtime implements Host {
 
   watch(site: Site, run: () => Value, consoleAnswer?: Value): Observation {
     const observation = this.watchAlone(site, run, consoleAnswer);
-    for (const effect of sentLater(this, observation)) observation.addEffect(effect);
+    if (observation.keepsChosen) for (const effect of sentLater(this)) observation.addEffect(effect);
     return observation;
   }
 
@@ -315,6 +318,9 @@ export class Runtime implements Host {
   private leaveSideEffect(): void {
     this.dealings++;
     if (this.footprint) this.footprint.hasSideEffects = true;
+    if (!this.isStartingUp) return;
+    for (let frame: Frame | undefined = this.machine.frame; frame; frame = frame.caller)
+      if (frame.running) this.frameworkUsers.add(frame.running.definition);
   }
 
   onUnresolved(reason: string, site: Site): void {
@@ -339,9 +345,14 @@ export class Runtime implements Host {
 
   onStore(container: Dict | List): void {
     this.observation.stores.add(container);
+    this.onAssign(container, container);
     const { worker } = this.startUp;
     if (worker && !this.isStartingUp && this.machine.heap.isShared(container) && isChosen(container))
       this.observation.addUnresolved('the thread started here may act on what the tool stores', worker);
+  }
+
+  onAssign(owner: Mutable, value: Value): void {
+    this.observation.keepsChosen ||= this.machine.heap.isShared(owner) && isChosen(value);
   }
 
   onDefinition(value: FunctionValue | ClassValue): void {

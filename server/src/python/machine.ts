@@ -12,6 +12,7 @@ import type {
   Instance,
   List,
   ModuleValue,
+  Mutable,
   Origin,
   Scope,
   Site,
@@ -81,6 +82,8 @@ export interface Host {
   /** A class with no constructor of its own is made by that of a library's class. */
   onInheritedConstructor(path: string, args: Arguments, site: Site): void;
   onStore(container: Dict | List): void;
+  /** A field, or a variable outside the running function, is given a value. */
+  onAssign(owner: Mutable, value: Value): void;
   /** Runs code for the values it leaves behind, without counting its effects. */
   silently(run: () => void): void;
   /** Runs one statement of a module's top level. */

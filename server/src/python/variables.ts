@@ -53,6 +53,7 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
 export function writeVariable(machine: Machine, name: string, value: Value): void {
   const { scope, outerNames } = machine.frame;
   const outer = outerNames.get(name);
+  if (outer) machine.host.onAssign(outer, value);
   if (outer) machine.heap.setVariable(outer, outer.variables, name, value);
   // A global gets data of its own, so that a value made once at start-up can be told from one made for each use.
   else scope.variables.set(name, value === DATA && scope === scope.module.scope ? { ...DATA } : value);
@@ -78,6 +79,8 @@ export function writeAttribute(machine: Machine, object: Value, name: string, sl
   const written = { value: slot.value, site: slot.site, optional: object.kind === 'union' };
   for (const option of optionsOf(object)) {
     callSpecial(machine, option, [setterOf(name)], [slot.value], slot.site);
+    if (option.kind === 'module' || 'fields' in option)
+      machine.host.onAssign(option.kind === 'module' ? option.scope : option, slot.value);
     if (option.kind === 'module') machine.heap.setVariable(option.scope, option.scope.variables, name, slot.value);
     else if ('fields' in option) machine.heap.setSlot(option, option.fields, name, written);
     else if (option.kind === 'external' && option.client?.path === option.path)
