@@ -32,14 +32,11 @@ export function summarise(
       return isReturned ? withReply(picked, tool.name) : { ...picked, isKeptBack: true };
     })
     .flatMap(withEvadedWrite);
-  const loaded = returned.filter(
-    ({ ownFiles, legs }) =>
-      ownFiles !== 'settings' && !legs.includes('C') && legs.some((leg) => !legsOf(own).includes(leg)),
-  );
+  const loaded = loadedEarlier(returned, own, observation);
   const isCopy = own.some(({ resource }) => resource !== undefined) && !observation.savesChosenText;
   const copies = isCopy ? own.map((effect) => asLocalCopy(effect, tool.name)) : own;
   const doubted = legsOf(own).includes('B') ? copies.map((effect) => asBookkeeping(effect, tool.name)) : copies;
-  const effects = [...doubted, ...loaded.slice(0, 1).map((effect) => withPicks(effect, observation))].map((effect) =>
+  const effects = [...doubted, ...loaded.map((effect) => withPicks(effect, observation))].map((effect) =>
     withOthersText(effect, tool.name),
   );
   const shown = taintOf(observation.result);
@@ -65,6 +62,28 @@ export function summarise(
   const guessed = guess && addsALeg ? [isUnclear ? guess : { ...guess, confidence: 'low' as const }] : [];
   const settled = guessFromDoubt(tool.name, [...effects, ...guessed], observation.unresolved) ?? [];
   return { effects: [...effects, ...guessed].concat(settled), unresolved: observation.unresolved };
+}
+
+/** What start-up read and the tool returns: the first read that brings each leg, or failing that, may bring it. */
+function loadedEarlier(returned: Effect[], own: Effect[], { unresolved }: Observation): Effect[] {
+  const reads = returned.filter(
+    ({ ownFiles, at }) =>
+      ownFiles !== 'settings' && !own.some((each) => each.at.path === at.path && each.at.start === at.start),
+  );
+  const sure = (leg: Leg): Effect | undefined => reads.find(({ legs }) => legs.includes(leg) && !legs.includes('C'));
+  const possible = (leg: Leg): Effect | undefined =>
+    unresolved.length > 0
+      ? undefined
+      : reads.map(withUsedReply).find(({ legs, unknownLegs }) => legs.length === 0 && unknownLegs.includes(leg));
+  const missing = (['A', 'B'] as const).filter((leg) => !legsOf(own).includes(leg));
+  return [...new Set(missing.flatMap((leg) => sure(leg) ?? possible(leg) ?? []))];
+}
+
+/** The app's own request whose reply is shown to the model was sent for that reply, whatever its method. */
+export function withUsedReply(effect: Effect): Effect {
+  return effect.kind === 'request' && effect.legs.join() === 'C'
+    ? { ...effect, legs: [], unknownLegs: ['A', 'B'] }
+    : effect;
 }
 
 /** The reply to a write is a receipt. But a tool that is not named for an action may have sent its request for the reply. */
@@ -114,7 +133,7 @@ function asBookkeeping(effect: Effect, toolName: string): Effect {
 }
 
 /** A service's tickets or comments are other people's text. In a private store such names only rule out saying no. */
-function withOthersText(effect: Effect, toolName: string): Effect {
+export function withOthersText(effect: Effect, toolName: string): Effect {
   const { legs, unknownLegs, target = '', resource } = effect;
   if (legs.includes('A') || ![...legs, ...unknownLegs].includes('B')) return effect;
   const isOthers =

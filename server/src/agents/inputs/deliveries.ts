@@ -30,6 +30,8 @@ const CALLS_RUNNER = /runner\.run(_async|_live)?\(/i;
 const ENQUEUES =
   /(producer|publisher|queue|redis|channel|sqs)\w{0,60}\.(\w{0,60}publish|produce|(send|put|enqueue)\w{0,60}|[lr]push|xadd)\(/i;
 const DEQUEUES = /[cC]onsumer?\b|\.(subscribe|b[lr]pop|xread\w*|basic_consume|receive_messages?)\(|queue\.get\(/;
+const FILLS_VARIABLE =
+  /^[ \t]+(\w+)(?:\[.{0,80}\] *=(?!=)|(?:\[.{0,80}\])?\.(?:append|appendleft|extend|insert|update|setdefault)\()/gm;
 /** A recording sent to such a route is the user's own message. */
 const TAKES_SPEECH =
   /\b(voice|talk|speak|mic)\b|\b(audio|speech) (chat|query|message)\b|\b(chat|ask|query) (audio|speech)\b/;
@@ -82,6 +84,21 @@ export function deliveriesToUnseenRuns(runtime: Runtime, runners: Site[]): Effec
     )
     .map(({ effect }) => effect);
 }
+
+/** A webhook's handler may put its payload in a module's variable, for a tool or a prompt to show later. */
+export const keptDeliveries = oncePer((runtime: Runtime): Effect[] =>
+  receiversIn(runtime)
+    .filter(({ draft, text, at }) => {
+      const isReadElsewhere = (name: string): boolean =>
+        runtime.exports.get(at.path)?.has(name) === true &&
+        definedFunctions(runtime).some(
+          (other) =>
+            other.text !== text && other.routes.length === 0 && new RegExp(String.raw`\b${name}\b`).test(other.text),
+        );
+      return draft === WEBHOOK && [...text.matchAll(FILLS_VARIABLE)].some(([, name = '']) => isReadElsewhere(name));
+    })
+    .map(({ effect }) => ({ ...effect, does: "keeps a webhook's payload", legs: [], unknownLegs: ['A'] })),
+);
 
 /** A worker is most often a program of its own, which imports none of the routes that feed it. */
 const queuedIn = oncePer((runtime: Runtime): Effect[] =>

@@ -3,12 +3,13 @@ import type { Effect } from '../../../../rules/facts';
 import { placeEffect } from '../../flow/library-call';
 import { type FrameworkCall, readsByOrigin } from '../../flow/observation';
 import type { Runtime } from '../../flow/runtime';
+import { withOthersText, withUsedReply } from '../../flow/summary';
 import { taintOf } from '../../python/taint';
 import { literalsOf, optionsOf, type Origin, type Site, type Slot, type Value } from '../../python/values';
 import { nodesAround } from '../../syntax/walk';
 import type { Project } from '../adapter';
 import { withAuthors } from './authors';
-import { deliveriesTo } from './deliveries';
+import { deliveriesTo, keptDeliveries } from './deliveries';
 import { textAt } from '../fields';
 import { repliesSent } from '../outlets';
 import { relayedReplies } from './relays';
@@ -22,7 +23,9 @@ export interface RunInput {
 const NAMES_OTHERS_TEXT =
   /\b(\w+_)?((e?mail|ticket|issue|webhook)s?(_|\.|\[["'])(body|content|text|thread|subject|description|payload|input)|(incoming|inbound|raw|received|unread)_(e?mail|ticket)s?)\b/i;
 
-const DATA_FILE = /\.(csv|tsv|xlsx?|parquet|db|sqlite3?)\b/;
+const TABLE_FILE = /\.(csv|tsv|xlsx?|parquet|db|sqlite3?)\b/;
+const DOCUMENT_FILE = /\.(jsonl?|pdf|docx)\b/;
+const DESCRIBES_APP = /schema|openapi|swagger|example|shot|persona\b|agent|tool/i;
 
 /** The legs that reach a conversation from outside its tools. `schemas` are classes that name the input's fields. */
 export function inputEffects(project: Project, entry: Site, inputs: RunInput[], schemas: Site[] = []): Effect[] {
@@ -39,14 +42,15 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
     ...varying.flatMap(({ run }) => deliveriesTo(runtime, run)),
     // An agent that is built for each run may have the payload in its instruction.
     ...(isBuiltInFunction(runtime, entry) ? inputs : []).flatMap(({ run }) => deliveriesTo(runtime, run).map(inDoubt)),
+    ...keptDeliveries(runtime),
     ...uploadsBehind(runtime, [...reads]),
     ...withAuthors(runtime, [...reads]).flatMap((effect) => {
-      const passed = passedOn(withUsedReply(effect), 'passes in what it gets when it');
+      const passed = passedOn(asShown(effect), 'passes in what it gets when it');
       const { kind, legs, unknownLegs, target = '' } = effect;
       if (kind !== 'file' || [...legs, ...unknownLegs].includes('A')) return [passed];
       // Anyone may have written a file that is picked at run time. One that the code names is most often a prompt.
       if (!/\w/.test(target)) return [inDoubt({ ...passed, legs: ['A', ...passed.legs] })];
-      return DATA_FILE.test(target) ? [inDoubt(passed)] : [];
+      return isDataFile(effect) ? [inDoubt(passed)] : [];
     }),
     ...varying.flatMap(({ input }) => relayedReplies(runtime, entry, originsIn(input.value), input.site)),
     ...doubtsFromNames(runtime, [...varying.map(({ input }) => input.site), ...schemas]),
@@ -68,10 +72,10 @@ export function passedOn(effect: Effect, how: string): Effect {
 /** The legs of what was read to build an instruction. */
 export function readIntoPrompt(reads: Effect[], how = 'puts in an instruction what it gets when it'): Effect[] {
   return reads.flatMap((effect) => {
-    const passed = passedOn(withUsedReply(effect), how);
+    const passed = passedOn(asShown(effect), how);
     if (effect.legs.includes('A')) return [passed];
     // A file that the code names itself is most often the prompt, and a prompt can be kept in any service.
-    if (effect.kind === 'file') return DATA_FILE.test(effect.target ?? '') ? [inDoubt(passed)] : [];
+    if (effect.kind === 'file') return isDataFile(effect) ? [inDoubt(passed)] : [];
     const isPrompt = /prompt|instruction/i.test(`${effect.target ?? ''} ${effect.resource ?? ''}`);
     return passed.legs.length + passed.unknownLegs.length > 0 ? [isPrompt ? inDoubt(passed) : passed] : [];
   });
@@ -85,9 +89,13 @@ export function readBesideInput(values: (Value | undefined)[]): Effect[] {
   return readIntoPrompt([...new Set(reads)], 'gives a run what it gets when it').map(inDoubt);
 }
 
-/** A request whose reply is shown to the model was sent for that reply, whatever its method. */
-function withUsedReply(effect: Effect): Effect {
-  return effect.kind === 'request' && effect.legs.join() === 'C' ? { ...effect, unknownLegs: ['A', 'B'] } : effect;
+/** A read is judged as a tool's would be. A file that the code names is left to `isDataFile`. */
+function asShown(effect: Effect): Effect {
+  return effect.kind === 'file' ? effect : withOthersText(withUsedReply(effect), '');
+}
+
+function isDataFile({ target = '', ownFiles }: Effect): boolean {
+  return TABLE_FILE.test(target) || (DOCUMENT_FILE.test(target) && !ownFiles && !DESCRIBES_APP.test(target));
 }
 
 export function readsIn(...values: (Value | undefined)[]): Effect[] {

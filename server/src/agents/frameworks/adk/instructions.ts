@@ -1,4 +1,4 @@
-import type { Hazard, Instruction } from '../../../../../rules/facts';
+import type { Effect, Hazard, Instruction } from '../../../../../rules/facts';
 import { contextNames } from '../../../flow/flows';
 import { isSecretKey, secretIn } from '../../../flow/hazards';
 import type { Runtime } from '../../../flow/runtime';
@@ -7,12 +7,16 @@ import { variantsOf, withHoles } from '../../../python/text';
 import { type Instance, optionsOf, type Single, type Slot, type Value } from '../../../python/values';
 import { fieldOf, isOn } from '../../fields';
 import { withAuthors } from '../../inputs/authors';
-import { readsIn } from '../../inputs/run-inputs';
+import { readIntoPrompt, readsIn } from '../../inputs/run-inputs';
 import { makeContext } from './context';
 
 const PLACEHOLDER = /(?<!\{)\{+\s*((?:\w+:)?[A-Za-z_]\w*)\??\s*\}+/g;
 
-export function readInstruction(runtime: Runtime, agent: Instance): { instruction?: Instruction; hazards: Hazard[] } {
+export function readInstruction(
+  runtime: Runtime,
+  agent: Instance,
+): { instruction?: Instruction; hazards: Hazard[]; ambient: Effect[] } {
+  const ambient: Effect[] = [];
   const hasStatic = isOn(runtime.machine, agent, 'static_instruction') === true;
   const parts = ['instruction', 'global_instruction', 'static_instruction'].flatMap((field) => {
     const slot = fieldOf(agent, field);
@@ -20,10 +24,12 @@ export function readInstruction(runtime: Runtime, agent: Instance): { instructio
     const part = readField(runtime, slot, field !== 'static_instruction');
     // Beside a static instruction, ADK sends the dynamic one as a user message. A file's text is still its orders.
     const isMessage = hasStatic && field === 'instruction';
+    if (isMessage) ambient.push(...readIntoPrompt(part.reads, 'passes in what it gets when it'));
     return [isMessage ? { ...part, stateKeys: [], reads: part.reads.filter(({ kind }) => kind === 'file') } : part];
   });
   const main = parts.find(({ stateKeys, reads }) => stateKeys.length + reads.length > 0) ?? parts[0];
   return {
+    ambient,
     instruction: main && {
       at: main.at,
       text: parts.map(({ text }) => text).join('\n'),

@@ -54,7 +54,6 @@ export function readAgent(runtime: Runtime, reader: ToolReader, instance: Instan
     tools: [],
     children: [],
     listed: [],
-    ambient: [],
     stateUses: [],
     stateWrites: [],
     ...readInstruction(runtime, instance),
@@ -153,7 +152,10 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
     const keywords = visibleParameters(value)
       .filter(({ star }) => !star)
       .map(({ name }): [string, Value] => [name, /context$|^ctx$/.test(name) ? context.value : DATA]);
-    const observation = runtime.watch(site, () => (machine.call(value, makeArguments(site, [], keywords), site), NONE));
+    const observation = runtime.watch(site, () => machine.call(value, makeArguments(site, [], keywords), site));
+    const kept = keptByHook(observation);
+    // Its result is judged above, and not as a tool's.
+    observation.result = NONE;
     const { effects } = summarise(observation, { name: '', definition: site, doesOtherWork: true });
     const editsRequest = EDITS_REQUEST.test(textAt(runtime, { ...value.definition, path: value.scope.module.path }));
     const { hazards, stateWrites } = sideFacts(observation, context, site);
@@ -162,7 +164,7 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
         .filter(({ legs }) => !legs.includes('C'))
         .map((effect) => ({ ...effect, does: `${effect.does} in a callback` })),
       ...sentByHook({ effects, unmodelled: observation.unmodelled }),
-      ...(editsRequest ? readByHook(observation) : keptByHook(observation)),
+      ...(editsRequest ? readByHook(observation) : kept),
     );
     node.stateUses.push(...effects.filter(({ flows }) => flows?.length));
     node.hazards.push(...hazards);

@@ -5,6 +5,7 @@ import { type Instance, lastSegment, optionsOf } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { siteKey, symbolOf } from '../../fields';
+import { keptDeliveries } from '../../inputs/deliveries';
 import { nameOf } from '../../naming';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { toolOf } from '../../tool-facts';
@@ -90,7 +91,7 @@ function buildApp(project: Project, server: Instance, id: string, specs: ServedS
     : found;
   const ruleOfTwo = checkRuleOfTwo({
     agents: [entry],
-    ambient: partsOf(server).flatMap((part) => promptEffects(runtime, part)),
+    ambient: [...partsOf(server).flatMap((part) => promptEffects(runtime, part)), ...keptDeliveries(runtime)],
     gaps,
   });
   return {
