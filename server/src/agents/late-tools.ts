@@ -20,7 +20,7 @@ interface Addition extends Note {
 export function lateAdditions(runtime: Runtime): Addition[] {
   return runtime.definitions.flatMap((owner) => {
     const { definition, scope } = owner;
-    if (!scope.module.source?.text.includes('tools')) return [];
+    if (!scope.module.source?.text.includes('tool')) return [];
     return (definition.kind === 'function' ? [definition] : definition.body).flatMap((each) => {
       if (each.kind !== 'function' || runtime.machine.hasRun.has(each)) return [];
       if (isUnusedSetter(runtime, { name: each.name, definition: each, value: owner })) return [];
@@ -53,19 +53,24 @@ const holdersGivenTools = oncePerStatement(({ body }: FunctionDef): string[] => 
 
 function holderGivenTools(node: SyntaxNode): Expr | undefined {
   if (node.kind === 'augment') return holderOf(node.target);
-  // A comprehension only takes tools away.
   if (node.kind === 'assign') {
     const [target] = node.targets;
-    const isSum = node.value?.kind === 'binary' || (node.value?.kind === 'collection' && node.value.items.length > 0);
-    return target && isSum ? holderOf(target) : undefined;
+    if (target?.kind === 'subscript') return holderOf(target.object);
+    // A request's list is set to pick among the agent's tools, and a comprehension only takes tools away.
+    const mayAdd =
+      /^(binary|name)$/.test(node.value?.kind ?? '') ||
+      (node.value?.kind === 'collection' && node.value.items.length > 0);
+    const holder = target && mayAdd ? holderOf(target) : undefined;
+    return holder && node.value?.kind === 'name' && /request$/.test(lastName(holder) ?? '') ? undefined : holder;
   }
   if (node.kind !== 'call' || node.callee.kind !== 'attribute') return undefined;
   const { object, name } = node.callee;
   if (name === 'append_tools') return object;
+  if (name === 'override' && node.args.some((argument) => argument.name === 'tool')) return object;
   return ADDS_TO_LIST.test(name) ? holderOf(object) : undefined;
 }
 
 function holderOf(list: Expr): Expr | undefined {
-  if (list.kind !== 'attribute' || list.name !== 'tools') return undefined;
+  if (list.kind !== 'attribute' || !/^tools(_dict)?$/.test(list.name)) return undefined;
   return list.object.kind === 'attribute' && list.object.name === 'config' ? list.object.object : list.object;
 }
