@@ -99,8 +99,8 @@ export interface Effect {
   api?: string;
   /** Set for calls that can hang. */
   hasTimeout?: boolean;
-  /** Its limit is set on the client, for all of that client's calls. */
-  timeoutOnClient?: boolean;
+  /** Where its client is made, if that is where a limit is set for all of the client's calls. */
+  timeoutSetAt?: Span;
   execution?: Execution;
 }
 

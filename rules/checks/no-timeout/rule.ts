@@ -17,7 +17,7 @@ export default defineRule({
     for (const wait of waits) {
       const { tool, effect } = wait;
       const [first, ...others] = waits.filter((other) => other === wait || shareALimit(wait, other));
-      if (first?.effect.at.start !== effect.at.start) continue;
+      if (first?.effect.at.path !== effect.at.path || first.effect.at.start !== effect.at.start) continue;
       const again = others
         .filter((other) => other.effect.at.start !== effect.at.start)
         .map((other) => ({ at: other.effect.at, message: `This call of '${other.tool.name}' has no limit either` }));
@@ -50,5 +50,7 @@ function shareALimit(a: Wait, b: Wait): boolean {
   if (!isService(a) || !isService(b) || a.effect.system !== b.effect.system) return false;
   const [ours, theirs] = [a, b].map(({ effect }) => effect.api?.split('.')[0]);
   if (!ours || ours !== theirs) return false;
-  return a.effect.timeoutOnClient === true || (a.tool === b.tool && a.effect.at.path === b.effect.at.path);
+  const [client, other] = [a.effect.timeoutSetAt, b.effect.timeoutSetAt];
+  if (client && other) return client.path === other.path && client.start === other.start;
+  return a.tool === b.tool && a.effect.at.path === b.effect.at.path;
 }

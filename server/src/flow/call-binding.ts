@@ -50,8 +50,9 @@ export function bindCall(
   };
 }
 
-export function resultOf(callee: External, args: Arguments): External {
-  const calls = [...callee.calls.slice(0, MAX_REMEMBERED_CALLS), { path: callee.path, args, on: callee.text }];
+/** `site` tells one client from another that is made alike. */
+export function resultOf(callee: External, args: Arguments, site?: Site): External {
+  const calls = [...callee.calls.slice(0, MAX_REMEMBERED_CALLS), { path: callee.path, args, on: callee.text, site }];
   return {
     ...callee,
     calls,

@@ -24,7 +24,7 @@ import { circumstancesOf, contextNames } from './flows';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
 import { selectedBefore } from './selectors';
-import { hasTimeout } from './timeouts';
+import { hasTimeout, timeoutSetAt } from './timeouts';
 
 const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
   request: (call) => postedSql(call) ?? withRelayedTools(call, requestEffects(call)),
@@ -43,7 +43,8 @@ const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: Libra
 export function applyEffects(call: LibraryCall, model: CallModel, args: Arguments): Value {
   const { callee, library, observation, machine, site } = call;
   const classify = model.effect && CLASSIFIERS[model.effect];
-  if (!classify && (!model.does || model.unless.some((name) => call.argument(name)))) return resultOf(callee, args);
+  if (!classify && (!model.does || model.unless.some((name) => call.argument(name))))
+    return resultOf(callee, args, site);
 
   const system = model.system ?? library.system;
   const circumstances = circumstancesOf(machine, valuesOf(args));
@@ -55,7 +56,7 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     system,
     rights: library.rights,
     hasTimeout: hasTimeout(call, model, args),
-    timeoutOnClient: library.timeoutOnClient,
+    timeoutSetAt: timeoutSetAt(call),
     api: callee.path,
     trace: traceOf(machine),
   };

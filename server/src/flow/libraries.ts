@@ -84,7 +84,7 @@ export function callLibrary(
     (/^(pathlib|builtins|os|json|datetime|urllib\.parse)\./.test(callee.path) ||
       (library.calls.length === 0 && !library.service && !library.harmless && library.otherCalls === 'harmless'));
   if (!library) return withUnreadOrigin(resultOf(callee, args), site);
-  if (!isPlainResult) return resultOf(callee, args);
+  if (!isPlainResult) return resultOf(callee, args, site);
   const holdsObjects = valuesOf(args)
     .flatMap(optionsOf)
     .some((value) => value.kind === 'instance' && value.symbol);

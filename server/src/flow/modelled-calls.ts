@@ -70,7 +70,7 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
     observation.prompts = true;
     return observation.consoleAnswer ?? DATA;
   }
-  return isHarmlessUse(model, args) ? resultOf(callee, args) : applyEffects(call, model, args);
+  return isHarmlessUse(model, args) ? resultOf(callee, args, call.site) : applyEffects(call, model, args);
 }
 
 /** What a look-up builds from fixed documents is its own index. */

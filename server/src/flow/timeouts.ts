@@ -2,7 +2,7 @@
 import type { CallModel } from '../../../rules/models/schema';
 import { isChosen } from '../python/taint';
 import { HOLE, variantsOf, withHoles } from '../python/text';
-import { type Arguments, isNone, optionsOf, type Value } from '../python/values';
+import { type Arguments, isNone, optionsOf, type Site, type Value } from '../python/values';
 import { descendants, lastName, nodesAround } from '../syntax/walk';
 import type { LibraryCall } from './library-call';
 
@@ -109,4 +109,9 @@ function isBody(value: Value): boolean {
     value.kind === 'external' &&
     /\.(content|text|a?read|read_text|read_bytes|decode|BytesIO|StringIO)$/.test(value.path)
   );
+}
+
+/** Where the client is made, if the library takes its limit there. */
+export function timeoutSetAt({ library, callee }: LibraryCall): Site | undefined {
+  return library.timeoutOnClient ? callee.calls[0]?.site : undefined;
 }

@@ -177,7 +177,7 @@ export interface External {
   path: string;
   taint: Taint;
   /** The calls on the way, such as a client's constructor. */
-  calls: { path: string; args: Arguments; on?: Value }[];
+  calls: { path: string; args: Arguments; on?: Value; site?: Site }[];
   /** The workspace object whose inherited member this is. */
   owner?: Instance;
   /** The string that it stands for: a file's path, or a query's text. For a context variable, its content. */
