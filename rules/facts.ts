@@ -99,8 +99,8 @@ export interface Effect {
   api?: string;
   /** Set for calls that can hang. */
   hasTimeout?: boolean;
-  /** Where its client is made, if that is where a limit is set for all of the client's calls. */
-  timeoutSetAt?: Span;
+  /** The client on which a limit is set for all of its calls. A library's own global one is made nowhere. */
+  timedClient?: { madeAt?: Span };
   execution?: Execution;
 }
 

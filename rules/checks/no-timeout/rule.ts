@@ -50,7 +50,9 @@ function shareALimit(a: Wait, b: Wait): boolean {
   if (!isService(a) || !isService(b) || a.effect.system !== b.effect.system) return false;
   const [ours, theirs] = [a, b].map(({ effect }) => effect.api?.split('.')[0]);
   if (!ours || ours !== theirs) return false;
-  const [client, other] = [a.effect.timeoutSetAt, b.effect.timeoutSetAt];
-  if (client && other) return client.path === other.path && client.start === other.start;
+  if (a.effect.timedClient) {
+    const [client, other] = [a, b].map(({ effect }) => effect.timedClient?.madeAt);
+    return !client || !other || (client.path === other.path && client.start === other.start);
+  }
   return a.tool === b.tool && a.effect.at.path === b.effect.at.path;
 }

@@ -24,7 +24,7 @@ import { circumstancesOf, contextNames } from './flows';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
 import { selectedBefore } from './selectors';
-import { hasTimeout, timeoutSetAt } from './timeouts';
+import { hasTimeout, timedClientOf } from './timeouts';
 
 const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
   request: (call) => postedSql(call) ?? withRelayedTools(call, requestEffects(call)),
@@ -56,7 +56,7 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     system,
     rights: library.rights,
     hasTimeout: hasTimeout(call, model, args),
-    timeoutSetAt: timeoutSetAt(call),
+    timedClient: timedClientOf(call),
     api: callee.path,
     trace: traceOf(machine),
   };

@@ -4,7 +4,7 @@ import { type Arguments, DATA, lastSegment, type Site, type Value } from '../pyt
 import { traceOf } from './call-trace';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { readsByOrigin } from './observation';
-import { hasTimeout, timeoutSetAt } from './timeouts';
+import { hasTimeout, timedClientOf } from './timeouts';
 
 /** Notes that a call can hang. What else it does is judged as if it had no model. */
 export function noteWait(call: LibraryCall, model: CallModel, args: Arguments): void {
@@ -12,7 +12,7 @@ export function noteWait(call: LibraryCall, model: CallModel, args: Arguments): 
   const { callee, library, machine, observation, site } = call;
   const system = model.system ?? library.system;
   const draft: EffectDraft = { kind: 'service', does: `waits for ${system}`, legs: [] };
-  const common = { system, api: callee.path, trace: traceOf(machine), timeoutSetAt: timeoutSetAt(call) };
+  const common = { system, api: callee.path, trace: traceOf(machine), timedClient: timedClientOf(call) };
   observation.addEffect(placeEffect(draft, site, { ...common, hasTimeout: false }));
 }
 

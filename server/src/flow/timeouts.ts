@@ -1,8 +1,9 @@
 // Whether a library's call has a time limit.
+import type { Effect } from '../../../rules/facts';
 import type { CallModel } from '../../../rules/models/schema';
 import { isChosen } from '../python/taint';
 import { HOLE, variantsOf, withHoles } from '../python/text';
-import { type Arguments, isNone, optionsOf, type Site, type Value } from '../python/values';
+import { type Arguments, isNone, optionsOf, type Value } from '../python/values';
 import { descendants, lastName, nodesAround } from '../syntax/walk';
 import type { LibraryCall } from './library-call';
 
@@ -111,7 +112,6 @@ function isBody(value: Value): boolean {
   );
 }
 
-/** Where the client is made, if the library takes its limit there. */
-export function timeoutSetAt({ library, callee }: LibraryCall): Site | undefined {
-  return library.timeoutOnClient ? callee.calls[0]?.site : undefined;
+export function timedClientOf({ library, callee }: LibraryCall): Effect['timedClient'] {
+  return library.timeoutOnClient ? { madeAt: callee.calls[0]?.site } : undefined;
 }
