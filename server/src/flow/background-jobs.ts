@@ -4,7 +4,7 @@ import { oncePer } from '../collections';
 import { type FunctionValue, NONE, type Site } from '../python/values';
 import type { FunctionDef } from '../syntax/ast';
 import type { Source } from '../syntax/source';
-import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { contains, descendants, lastName, type SyntaxNode } from '../syntax/walk';
 import { placeEffect } from './library-call';
 import type { Runtime } from './runtime';
 
@@ -62,10 +62,21 @@ function schedules(name: string): (source: Source) => boolean {
   return (source) => scheduledIn(source).has(name);
 }
 
-const scheduledIn = oncePer(
-  (source: Source) =>
-    new Set(MAY_SCHEDULE.test(source.text) ? descendants(source.module?.body ?? []).flatMap(scheduledBy) : []),
-);
+const scheduledIn = oncePer((source: Source) => {
+  const nodes = MAY_SCHEDULE.test(source.text) ? descendants(source.module?.body ?? []) : [];
+  const fanOuts = nodes.filter(collectsItsTasks);
+  return new Set(nodes.filter((node) => !fanOuts.some((each) => contains(each, node))).flatMap(scheduledBy));
+});
+
+/** Tasks whose results a function waits for are part of that function, and none is left running. */
+function collectsItsTasks(node: SyntaxNode): boolean {
+  const isGathered = (value?: SyntaxNode): boolean =>
+    value?.kind === 'await' && value.value.kind === 'call' && lastName(value.value.callee) === 'gather';
+  return (
+    node.kind === 'function' &&
+    descendants(node.body).some((each) => (each.kind === 'assign' || each.kind === 'return') && isGathered(each.value))
+  );
+}
 
 function scheduledBy(node: SyntaxNode): string[] {
   if (node.kind === 'function') return node.decorators.some(isScheduler) || suppliesJob(node) ? [node.name] : [];
