@@ -6,6 +6,7 @@ import type { Site, Value } from '../python/values';
 import type { Expr, Stmt } from '../syntax/ast';
 import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
 import type { EffectDraft } from './library-call';
+import { keepsTokenFresh } from './token-upkeep';
 import { namesAnAction } from './vocabulary';
 
 const STORE = /database|document store|Vertex AI|Firestore|MongoDB|Redis/;
@@ -15,10 +16,11 @@ export function isStore({ kind, system }: EffectDraft, librarySystem: string): b
   return kind === 'query' || kind === 'file' || STORE.test(system ?? librarySystem);
 }
 
-/** Filling a store once, with nothing of the model's, is no act. It is not shown to be harmless either. */
+/** Filling a store once or renewing a token, with nothing of the model's, is no act. Nor is it shown to be harmless. */
 export function asSetUp(machine: Machine, draft: EffectDraft, system: string, values: Value[], at: Site): EffectDraft {
   if (!draft.legs.includes('C') || draft.irreversible || draft.steered || draft.execution) return draft;
-  if (!isStore(draft, system) || values.some(isFromConversation) || !runsOnFirstUse(machine, at)) return draft;
+  if (!isStore(draft, system) || values.some(isFromConversation)) return draft;
+  if (!runsOnFirstUse(machine, at) && !keepsTokenFresh(machine, at)) return draft;
   return { ...draft, legs: draft.legs.filter((leg) => leg !== 'C'), unknownLegs: [...(draft.unknownLegs ?? []), 'C'] };
 }
 
