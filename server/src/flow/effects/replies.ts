@@ -6,6 +6,8 @@ import type { EffectDraft, LibraryCall } from '../library-call';
 /** Calls that hand the reply back and do nothing else with it. */
 const RETURNS_REPLY = /^(get|head|post|request|urlopen)$/;
 const STATUS = /^(status|status_code|code|getcode|ok|is_success|is_error|reason|elapsed|close)$/;
+/** A server fills these with a time or a number. */
+const FIGURE_HEADER = /^(date|last-modified|expires|age|content-length|retry-after)$/i;
 /** How a handler reaches the body through the exception. */
 const BODY_OF_ERROR = /^(response|read|fp)$/;
 const OWN_ACCOUNT = /^(\/(rest|api))*(\/v?\d[\d.]*)?\/(user|(users\/@?)?me|myself|whoami)\/?$/;
@@ -20,7 +22,12 @@ export function narrowedByReply(call: LibraryCall, draft: EffectDraft): EffectDr
 /** Takes leg A from a request whose reply is never read. Its other legs stay. */
 function withoutUnreadReply(call: LibraryCall, draft: EffectDraft): EffectDraft {
   const isBrowser = call.callee.path.startsWith('webbrowser.');
-  if (![...draft.legs, ...(draft.unknownLegs ?? [])].includes('A') || !(isBrowser || takesOnlyStatus(call)))
+  // A host that the developer did not pick can put any text in any header.
+  const trustsHeaders = !draft.steered && draft.system !== 'the web';
+  if (
+    ![...draft.legs, ...(draft.unknownLegs ?? [])].includes('A') ||
+    !(isBrowser || takesOnlyStatus(call, trustsHeaders))
+  )
     return draft;
   return {
     ...draft,
@@ -35,7 +42,7 @@ function withoutUnreadReply(call: LibraryCall, draft: EffectDraft): EffectDraft 
   };
 }
 
-export function takesOnlyStatus(call: LibraryCall): boolean {
+export function takesOnlyStatus(call: LibraryCall, trustsHeaders = false): boolean {
   const body = call.machine.frame.running?.definition.body;
   if (!body || !RETURNS_REPLY.test(lastSegment(call.callee.path))) return false;
   // With http.client the reply is fetched by a later call, and a hook is handed it.
@@ -46,9 +53,10 @@ export function takesOnlyStatus(call: LibraryCall): boolean {
   if (request?.kind !== 'call' || !user) return false;
   const nodes = descendants(body);
   if (nodes.some((node) => node.kind === 'attribute' && BODY_OF_ERROR.test(node.name))) return false;
-  if (user.kind === 'attribute') return statusReadsIn(nodes).has(user.object);
+  const ofStatus = new Set([...statusReadsIn(nodes), ...(trustsHeaders ? nodes.flatMap(figureHeaderRead) : [])]);
+  if (user.kind === 'attribute') return ofStatus.has(user.object);
   const holder = holderOf(user, request);
-  return holder?.kind === 'name' && usesOnlyStatus(nodes, holder.id, holder);
+  return holder?.kind === 'name' && usesOnlyStatus(nodes, holder.id, holder, ofStatus);
 }
 
 /** The target of `reply = request` or `with request as reply`. */
@@ -57,8 +65,7 @@ function holderOf(statement: SyntaxNode, request: SyntaxNode): SyntaxNode | unde
   return statement.kind === 'with' ? statement.items.find(({ value }) => value.end === request.end)?.target : undefined;
 }
 
-function usesOnlyStatus(nodes: SyntaxNode[], name: string, binding: SyntaxNode): boolean {
-  const ofStatus = statusReadsIn(nodes);
+function usesOnlyStatus(nodes: SyntaxNode[], name: string, binding: SyntaxNode, ofStatus: Set<SyntaxNode>): boolean {
   return nodes.every((node) =>
     node.kind === 'global' || node.kind === 'nonlocal'
       ? !node.names.includes(name)
@@ -76,4 +83,16 @@ function statusReadsIn(nodes: SyntaxNode[]): Set<SyntaxNode> {
       return callee?.kind === 'attribute' && callee.name === 'raise_for_status' ? [callee.object] : [];
     }),
   );
+}
+
+/** The `reply` of `reply.headers['Date']` or `reply.headers.get('Date')`. */
+function figureHeaderRead(node: SyntaxNode): SyntaxNode[] {
+  const [headers, key] =
+    node.kind === 'call' && node.callee.kind === 'attribute' && node.callee.name === 'get'
+      ? [node.callee.object, node.args[0]?.value]
+      : node.kind === 'subscript'
+        ? [node.object, node.index]
+        : [];
+  const isFigure = key?.kind === 'literal' && FIGURE_HEADER.test(String(key.value));
+  return isFigure && headers?.kind === 'attribute' && headers.name === 'headers' ? [headers.object] : [];
 }
