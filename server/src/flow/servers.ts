@@ -51,9 +51,11 @@ export function fetchedPackage({ words }: Connection): string | undefined {
     (word, index) => PACKAGE_RUNNER.test(word) || (word === 'tool' && words[index - 1] === 'uv'),
   );
   const takesValue = /^(-[evpw]|--(env|env-file|volume|mount|name|network|python|with))$/;
+  // A `NAME=value` that may have several values is listed once for each, so not all of them follow their option.
+  const isNoOperand = /^-|^run$|^\w+=(?!=)/;
   const name = words.find(
     (word, index) =>
-      runner >= 0 && index > runner && !/^-|^run$/.test(word) && !takesValue.test(words[index - 1] ?? ''),
+      runner >= 0 && index > runner && !isNoOperand.test(word) && !takesValue.test(words[index - 1] ?? ''),
   );
   if (name && /^git\+https:\/\/[\w./-]+(@[\w./-]+)?$/.test(name)) return name;
   return name &&
