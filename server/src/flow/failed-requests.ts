@@ -43,6 +43,11 @@ export function secretsQuotedOnFailure(callee: External, args: Arguments, site: 
   });
 }
 
+/** The text of a `RetryError` names only the class of the last failure. `retry=` lets other failures through as they are. */
+export function hidesErrors(decorator: string, keywords: (string | undefined)[]): boolean {
+  return decorator === 'tenacity.retry' && keywords.every((name) => name && name !== 'reraise' && name !== 'retry');
+}
+
 /** The parameter that it is sent as shows a key that its variable's name does not, or that is written in the code. */
 function keysByParameter(part: Value | undefined): Origin[] {
   return optionsOf(part)

@@ -34,7 +34,7 @@ import type { Source, Sources } from '../syntax/source';
 import { lastName } from '../syntax/walk';
 import { Aftermath, speakersByOrigin } from './aftermath';
 import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, symbolAt } from './catalog';
-import { secretsQuotedOnFailure, withTraceback } from './failed-requests';
+import { hidesErrors, secretsQuotedOnFailure, withTraceback } from './failed-requests';
 import { Footprint, type QuietRun } from './footprint';
 import { hazardsIn, withClientSettings } from './hazards';
 import { withHostedTools } from './hosted-tools';
@@ -338,6 +338,8 @@ export class Runtime implements Host {
   get quotedByErrors(): Origin[] {
     return this.observation.quotedByErrors;
   }
+
+  readonly hidesErrors = hidesErrors;
 
   onRaise(): void {
     this.observation.raises = true;

@@ -128,8 +128,10 @@ function callFunction(machine: Machine, callee: FunctionValue, given: Arguments,
   machine.hasRun.add(definition);
   machine.host.onCall(callee);
   return machine.inFrame({ scope, running: callee, self: args.positional[0]?.value, callSite: site, args }, (frame) => {
+    const quotedEarlier = machine.host.quotedByErrors.length;
     if (machine.heap.keepingCertainty(() => machine.execute(definition.body)))
       frame.returned.push({ value: NONE, checks: machine.checks });
+    if (callee.hidesErrors) machine.host.quotedByErrors.splice(quotedEarlier);
     const { returned } = frame;
     machine.checks = returned.length > 0 ? commonChecks(returned.map(({ checks }) => checks)) : before;
     if (frame.yielded.length > 0) return machine.heap.list('tuple', frame.yielded);

@@ -56,6 +56,7 @@ function decorate(machine: Machine, decorator: Expr, target: Value): Value {
     const callee = machine.evaluate(decorator);
     if (target.kind === 'function' && callee.kind === 'external' && !machine.host.isModelled(callee.path))
       machine.heap.assign(target, 'unreadDecorator', { path: callee.path, site });
+    if (target.kind === 'function' && hidesErrors(machine, decorator)) machine.heap.assign(target, 'hidesErrors', true);
     // A library's decorator (a route, a retry, a cache) is taken to leave the function as it is.
     const isFollowed = optionsOf(callee).every((option) =>
       option.kind === 'external' ? isKnownWrapper(machine, option.path) : 'fields' in option,
@@ -64,6 +65,19 @@ function decorate(machine: Machine, decorator: Expr, target: Value): Value {
   });
   const isReadable = optionsOf(result).some((option) => 'fields' in option);
   return isReadable && (target.kind !== 'class' || result.kind !== 'function') ? result : target;
+}
+
+function hidesErrors(machine: Machine, decorator: Expr): boolean {
+  const [named, args] = decorator.kind === 'call' ? [decorator.callee, decorator.args] : [decorator, []];
+  if (lastName(named) !== 'retry') return false;
+  const maker = machine.evaluate(named);
+  return (
+    maker.kind === 'external' &&
+    machine.host.hidesErrors(
+      maker.path,
+      args.map(({ name }) => name),
+    )
+  );
 }
 
 /** `@render.register` and `@render.register(str)`, where `render` is under `singledispatch`. */

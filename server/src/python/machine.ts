@@ -76,6 +76,8 @@ export interface Host {
   onCall(callee: FunctionValue): void;
   /** The secrets that an exception would show, if a call made so far raised one that nothing has caught. */
   readonly quotedByErrors: Origin[];
+  /** Whether a library's decorator, given these keywords, raises its own exception in place of the function's. */
+  hidesErrors(decorator: string, keywords: (string | undefined)[]): boolean;
   onRaise(): void;
   onDefinition(value: FunctionValue | ClassValue): void;
   onInstance(instance: Instance): void;

@@ -127,6 +127,8 @@ export interface FunctionValue extends Mutable {
   wraps?: FunctionValue;
   /** What `singledispatch` may call in its place. */
   overloads?: FunctionValue[];
+  /** A decorator raises an exception of its own in place of this function's. */
+  hidesErrors?: boolean;
   /** A decorator from a library that has no model. */
   unreadDecorator?: { path: string; site: Site };
 }
