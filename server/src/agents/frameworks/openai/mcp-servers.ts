@@ -14,6 +14,7 @@ import { plainObject } from '../../tool-calls';
 import type { ToolSpec } from '../../tool-spec';
 import { withArguments } from './context';
 import { callbackGate, strongest, switchGate } from './gates';
+import { namesListedBy } from './listed-tools';
 import { hasFeature, SDK } from './model';
 import { namesIn, settingsOf } from './settings';
 import type { SdkTool } from './tools';
@@ -32,7 +33,8 @@ export function readServer(runtime: Runtime, server: Instance, symbol: Framework
     label ?? toolsetName(runtime.sources, server.site, connections) ?? server.of?.definition.name ?? symbol.name;
   const client = { name, at: server.site, connections };
   const [only] = holders.length === 1 ? holders : [];
-  const spec = readFiltered(runtime, client, only && fieldOf(only, 'tool_filter', 'allowed_tools'));
+  const filter = only && fieldOf(only, 'tool_filter', 'allowed_tools');
+  const spec = readFiltered(runtime, client, filter ?? namesListedBy(machine, server));
 
   const setting = only && fieldOf(only, SWITCH);
   const asked: Gate = setting
