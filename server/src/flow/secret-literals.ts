@@ -3,7 +3,8 @@ import { oncePer } from '../collections';
 import type { Expr, Range } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
 import type { Source } from '../syntax/source';
-import { descendants, type SyntaxNode } from '../syntax/walk';
+import { contains, descendants, lastName, type SyntaxNode } from '../syntax/walk';
+import { PASSWORD_NAME } from './development-passwords';
 import { literalsIn, settingsIn, keysInCommands, unnamedIn } from './secret-candidates';
 import {
   judge,
@@ -44,8 +45,13 @@ export function secretLiteralsIn(source: Source): Hazard[] {
     const dummies = nodes.flatMap(keysForLocalServer);
     const isDummy = ({ start, end, text }: Candidate): boolean =>
       text.length < SHORTEST_KEY && dummies.some((key) => key.start <= start && end <= key.end);
+    const samples = nodes.flatMap(schemaExamples);
+    const isSample = (candidate: Candidate): boolean =>
+      samples.some((sample) => contains(sample, candidate)) &&
+      PASSWORD_NAME.test(candidate.name ?? '') &&
+      !knownKeyIn(candidate.text);
     const found = [...candidates, ...unnamedIn(source)].flatMap((candidate) =>
-      isDummy(candidate) ? [] : (hazardOf(source.path, candidate) ?? []),
+      isDummy(candidate) || isSample(candidate) ? [] : (hazardOf(source.path, candidate) ?? []),
     );
     const starts = new Set<number>();
     const distinct = found.filter(({ at }) => !starts.has(at.start) && starts.add(at.start));
@@ -68,13 +74,32 @@ function keysForLocalServer(node: SyntaxNode): Range[] {
   return isLocal ? given(/^(openai_)?api_key$/) : [];
 }
 
+const SCHEMA_EXAMPLES = /^((json_)?schema_extra|(openapi_)?examples?)$/;
+
+/** What a schema shows in an API's documentation. */
+function schemaExamples(node: SyntaxNode): Range[] {
+  const named = (name: unknown, value?: Expr): Range[] =>
+    value && typeof name === 'string' && SCHEMA_EXAMPLES.test(name) ? [value] : [];
+  if (node.kind === 'call') return node.args.flatMap(({ name, value }) => named(name, value));
+  if (node.kind === 'dict')
+    return node.entries.flatMap(({ key, value }) => (key?.kind === 'literal' ? named(key.value, value) : []));
+  return node.kind === 'assign' ? node.targets.flatMap((target) => named(lastName(target), node.value)) : [];
+}
+
 const guessable = new WeakMap<Hazard, string>();
+/** A service's password is written where it is set up and where it is used, however strong it is. */
+const ofService = new WeakMap<Hazard, string>();
 
 function hazardOf(path: string, candidate: Candidate): Hazard | undefined {
   const { name, text, start, end } = candidate;
   const where = { kind: 'secret-literal' as const, at: { path, start, end } };
   const what = judgeIn(path, name, text) ?? bareKeyIn(candidate);
-  if (what) return { ...where, subject: name ?? what.message, ...what };
+  if (what) {
+    const hazard = { ...where, subject: name ?? what.message, ...what };
+    const password = candidate.use === 'service' ? guessableIn(candidate) : undefined;
+    if (password) ofService.set(hazard, password);
+    return hazard;
+  }
   const value = ONLY_BY_FORMAT.test(path) ? undefined : guessableIn(candidate);
   if (!value) return undefined;
   const message = text.includes('://') ? 'a URL with a password' : `the value of '${name ?? ''}'`;
@@ -86,9 +111,10 @@ function hazardOf(path: string, candidate: Candidate): Hazard | undefined {
 
 /** A development password is copied to each place that connects, and is one cause. */
 export function oncePerPassword(hazards: Hazard[]): Hazard[] {
+  const passwordOf = (hazard: Hazard): string | undefined => guessable.get(hazard) ?? ofService.get(hazard);
   return hazards.flatMap((hazard) => {
-    const value = guessable.get(hazard);
-    const [first, ...copies] = value ? hazards.filter((other) => guessable.get(other) === value) : [hazard];
+    const value = passwordOf(hazard);
+    const [first, ...copies] = value ? hazards.filter((other) => passwordOf(other) === value) : [hazard];
     if (first !== hazard) return [];
     const related = copies.map(({ at }) => ({ at, message: 'It is also written here' }));
     return [related.length > 0 ? { ...hazard, related } : hazard];
