@@ -12,6 +12,7 @@ const MAY_BE_ANYTHING =
   /^(email(_address)?|uid|org(anization)?_?id|sender\w*|wallet\w*|player\w*|(target_|for_)?(user|customer|patient|employee|student))$/i;
 const CONTACT =
   /(name|email|address|^(sender|user|customer|patient|employee|student)|phone|(phone|contact|mobile)_number|mobile|tel[eé]fon[oe])$/i;
+const OWN_DOCUMENT = /^(ssn|social_security|passport|national_id|aadhaa?r|cpf|dni)(_(number|no))?$/i;
 const HELD_BY_A_USER = /(tenant|account|org(anization)?)_?(id|number)$/i;
 const LISTS_PEOPLE =
   /^(?:list|(?:list|get|read|show|view|fetch|display)_all)_(user|customer|member|patient|employee|client|student)s(_tool)?$/;
@@ -134,6 +135,10 @@ function recordsContact(reach: Reach): boolean {
         nameOf(reach),
       )) &&
     (!effect.legs.includes('B') || returnsOwnRow) &&
-    flows.every(({ source }) => CONTACT.test(source) || (made !== undefined && source.toLowerCase().includes(made)))
+    flows.every(
+      ({ source }) =>
+        CONTACT.test(source) ||
+        (made !== undefined && (source.toLowerCase().includes(made) || OWN_DOCUMENT.test(source))),
+    )
   );
 }
