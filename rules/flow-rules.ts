@@ -1,4 +1,4 @@
-import type { App, Effect, Flow, Report, Sink, Tool } from './api';
+import type { App, Effect, Flow, Note, Report, Sink, Tool } from './api';
 import { actingTools, asksAPerson, byWeight, traceTo } from './queries';
 import { listed, quotedNames } from './wording';
 
@@ -8,6 +8,7 @@ export interface Reach {
   flows: Flow[];
   /** The model's values, as a message names them. */
   sources: string;
+  repeats?: Note[];
 }
 
 /** Where the model's values reach a kind of sink: with no check at all, or with only an evadable one. */
@@ -37,6 +38,18 @@ export function worstPerSource(all: Reach[]): Reach[] {
   });
 }
 
+/** A tool that does the same with the same values again, as a retry or in another branch, has one fault. */
+export function oncePerUse(all: Reach[]): Reach[] {
+  const keyOf = ({ sources, effect }: Reach): string => `${sources}\n${effect.at.path}\n${effect.does}`;
+  return all.flatMap((reach) => {
+    const [first, ...repeats] = all.filter((other) => other.tool === reach.tool && keyOf(other) === keyOf(reach));
+    const places = repeats.map(({ effect }) => effect.at).filter(({ start }) => start !== reach.effect.at.start);
+    return first === reach
+      ? [{ ...reach, repeats: places.map((at) => ({ at, message: 'It does the same here' })) }]
+      : [];
+  });
+}
+
 /** Tools that share a helper share its finding, though each may need a mend of its own. */
 export function othersAt({ tool, effect: { at } }: Reach, all: Reach[]): string {
   return sameGoesFor(
@@ -51,12 +64,16 @@ export function sameGoesFor(tool: Tool, sharing: Reach[]): string {
 }
 
 /** A finding on the sink. A person who sees each call lowers it a step. */
-export function onSink({ tool, effect }: Reach, message: string, severityIfGated: Report['severity']): Report {
+export function onSink(
+  { tool, effect, repeats = [] }: Reach,
+  message: string,
+  severityIfGated: Report['severity'],
+): Report {
   return {
     message,
     at: effect.at,
     subject: 'sink',
-    related: traceTo(tool, effect),
+    related: [...traceTo(tool, effect), ...repeats],
     tool,
     confidence: effect.basis === 'guess' ? 'medium' : undefined,
     severity: asksAPerson(tool.gate.kind) ? severityIfGated : undefined,

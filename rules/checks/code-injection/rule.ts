@@ -1,5 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, othersAt, reaches } from '../../flow-rules';
+import { oncePerUse, onReply, onSink, othersAt, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'code-injection',
@@ -17,7 +17,7 @@ export default defineRule({
     const all = [...reaches(app, 'code'), ...reaches(app, 'code', 'weakly')].filter(
       ({ tool }) => tool.kind !== 'executor',
     );
-    for (const reach of all) {
+    for (const reach of oncePerUse(all)) {
       yield onSink(
         reach,
         `The model chooses ${reach.sources} of '${reach.tool.name}', which is run as code inside the agent's own process.${othersAt(reach, all)} Parse it as data, or run it in a sandbox.`,

@@ -1,5 +1,5 @@
 import { defineRule } from '../../api';
-import { onReply, onSink, othersAt, reaches } from '../../flow-rules';
+import { oncePerUse, onReply, onSink, othersAt, reaches } from '../../flow-rules';
 
 export default defineRule({
   id: 'command-injection',
@@ -40,7 +40,7 @@ export default defineRule({
       };
     }
     const options = reaches(app, 'option');
-    for (const reach of options) {
+    for (const reach of oncePerUse(options)) {
       const message = `The model chooses ${reach.sources} of '${reach.tool.name}', and a value that starts with a dash becomes an option of this command.${othersAt(reach, options)} Put "--" before it, or reject such values.`;
       yield { ...onSink(reach, message, 'low'), severity: 'low' };
     }

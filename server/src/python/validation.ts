@@ -13,6 +13,9 @@ const ARITHMETIC = /^\^?\[(0-9|\\[ds]|\\?[+*/%().,eE ]|\\[-^]|(?<=\[)-|-(?=\]))+
 /** Unlike `.git` or `.env`, these can only be extensions. */
 const FILE_TYPE = /^\.(exe|dll|so|bin|pyc|db|sqlite|png|jpe?g|gif|pdf|zip|mp[34]|sh|bat)$/;
 
+/** What starts so cannot start with a dash. */
+const URL_START = /^([a-z+]+:\/\/|https?$|git@)/;
+
 const STRICT_PARSERS = /^(datetime\.\w+\.(strptime|fromisoformat)|time\.strptime|uuid\.UUID)$/;
 
 /** Neither half confines a path. Together they do: it cannot start elsewhere, and cannot climb out. */
@@ -189,9 +192,14 @@ export function checkedMethod(
   }
   if (!testsPrefix) return result;
   const isFolder = name === 'is_relative_to' || affixes.every((text) => /.\/$/.test(text));
+  const isUrl = affixes.length > 0 && affixes.every((text) => URL_START.test(text));
   return withOutcomes(
     result,
-    [...prefixChecks(origins, argument, site), ...(isFolder ? checksOn(origins, [PATH_START], site) : [])],
+    [
+      ...prefixChecks(origins, argument, site),
+      ...(isUrl ? vouchedFor(receiver, ['option'], site) : []),
+      ...(isFolder ? checksOn(origins, [PATH_START], site) : []),
+    ],
     [
       ...(affixes.includes('-') ? checksOn(origins, ['option'], site) : []),
       ...(affixes.includes('/') ? checksOn(origins, [PATH_START], site) : []),

@@ -31,12 +31,11 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
   const restFlows = rest?.repeated && rest.text === HOLE ? flowsTo(machine, 'option', ...rest.holes) : [];
   const model = models.programs.find(({ programs }) => programs.includes(program));
   const writesRest = Boolean(model?.subcommands.length) && restFlows.some((flow) => isDirect(flow) && !flow.weakCheck);
+  const takesSlashOptions = TAKES_SLASH_OPTIONS.test(program) || /^\/[a-z]$/i.test(rest?.text ?? '');
   const flows = [
     ...spliced,
     ...splicedInto(machine, nestedIn(command)),
-    ...(runsScript || writesRest || TAKES_SLASH_OPTIONS.test(program)
-      ? []
-      : flowsTo(machine, 'option', ...barePositionals(operands))),
+    ...(runsScript || writesRest || takesSlashOptions ? [] : flowsTo(machine, 'option', ...barePositionals(operands))),
   ];
   const texts = command.words.map(({ text }) => text);
   const server = rawServerEffect(texts);
