@@ -18,6 +18,8 @@ export class Heap {
   /** Objects born before this may be changed only possibly. */
   private certainSince = 0;
   private trialStart?: number;
+  /** What modules made when a trial was the first to import them. The app may have had them all along. */
+  private readonly importedLate: Births[] = [];
   private undo?: (() => void)[];
   /** The birth of the oldest object changed since `measure` began. */
   private oldestChanged = Infinity;
@@ -54,8 +56,11 @@ export class Heap {
   }
 
   /** True during a trial for what was there before it: any other code may have changed it since. */
-  isShared(object: Mutable): boolean {
-    return this.trialStart !== undefined && object.born < this.trialStart;
+  isShared({ born }: Mutable): boolean {
+    if (this.trialStart === undefined) return false;
+    return (
+      born < this.trialStart || this.importedLate.some(({ first, count }) => born >= first && born < first + count)
+    );
   }
 
   setSlot<Key>(owner: Mutable, slots: Map<Key, Slot>, key: Key, slot: Slot, since = owner): void {
@@ -120,13 +125,16 @@ export class Heap {
   }
 
   /** Runs a module's top level, whose changes last whichever path or trial imported it. */
-  permanently<Result>(run: () => Result): Result {
-    return this.within(undefined, undefined, () =>
+  permanently(scope: Mutable, run: () => void): void {
+    const first = this.clock;
+    this.within(undefined, undefined, () =>
       this.keepingCertainty(() => {
         this.certainSince = 0;
-        return run();
+        run();
       }),
     );
+    if (this.trialStart !== undefined)
+      this.importedLate.push({ first: scope.born, count: 1 }, { first, count: this.clock - first });
   }
 
   private within<Result>(trialStart: number | undefined, undo: (() => void)[] | undefined, run: () => Result): Result {

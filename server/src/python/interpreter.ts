@@ -165,7 +165,7 @@ export class Interpreter implements Machine {
   /** `rest` has the next statement last. */
   private runModule(module: ModuleValue, rest: Stmt[], repeated?: Stmt): void {
     this.host.importing(() =>
-      this.heap.permanently(() =>
+      this.heap.permanently(module.scope, () =>
         this.inFrame({ scope: module.scope, depth: 0, caller: undefined }, () =>
           this.runTopLevel(module, rest, repeated),
         ),

@@ -37,11 +37,14 @@ export function withLaterGlobals(machine: Machine, module: ModuleValue, name: st
   const [value, parsed] = [read(), module.source?.module];
   if (!parsed || !machine.heap.isShared(module.scope) || (value && !isReplaceable(value))) return value;
   const writers = indexWriters(parsed, globalsAssignedBy).get(name) ?? [];
-  if (writers.length === 0 && value && isNone(value))
-    return join([value, unknown(`'${name}' is set somewhere else`, site)]);
+  if (writers.length === 0 && value && isNone(value)) return orSetElsewhere(value, name, site);
   if (writers.length === 0)
     return value && isFlag(name, value) && isAssignedFromOutside(machine, name) ? join([value, DATA]) : value;
-  return afterWriters(machine, read, writers, (writer) => module.scope.variables.get(writer.name), site);
+  return afterWriters(machine, name, read, writers, (writer) => module.scope.variables.get(writer.name), site);
+}
+
+function orSetElsewhere(value: Value, name: string, site: Site): Value {
+  return join([value, unknown(`'${name}' is set somewhere else`, site)]);
 }
 
 export function withLaterFields(machine: Machine, instance: Instance, name: string, site: Site): Value | undefined {
@@ -52,7 +55,7 @@ export function withLaterFields(machine: Machine, instance: Instance, name: stri
     ({ definition }) => indexWriters(definition, fieldsAssignedBy).get(name) ?? [],
   );
   if (writers.length === 0) return value;
-  return afterWriters(machine, read, writers, (writer) => machine.attribute(instance, writer.name, site), site);
+  return afterWriters(machine, name, read, writers, (writer) => machine.attribute(instance, writer.name, site), site);
 }
 
 /** A class can hold a client itself, which one of its class methods opens. */
@@ -69,7 +72,7 @@ export function withLaterClassFields(
     decorators.some((each) => lastName(each) === 'classmethod'),
   );
   if (!isNone(value) && writers.length === 0 && !isAssignedFromOutside(machine, name)) return value;
-  return afterWriters(machine, read, writers, (writer) => machine.attribute(type, writer.name, site), site);
+  return afterWriters(machine, name, read, writers, (writer) => machine.attribute(type, writer.name, site), site);
 }
 
 /** One tool may fill a field of a shared object for the others, as in `session.client = connect()`. */
@@ -105,10 +108,24 @@ function isReplaceable(value: Value): boolean {
 }
 
 /** A factory's variable outlives the calls of the tools that close over it. */
-export function withLaterClosure({ heap, host }: Machine, scope: Scope, name: string): Value | undefined {
+export function withLaterClosure(
+  { heap, host, frame }: Machine,
+  scope: Scope,
+  name: string,
+  site: Site,
+): Value | undefined {
   const value = scope.variables.get(name);
-  if (!value || isNone(value) || !isFlag(name, value) || !heap.isShared(scope)) return value;
-  return host.testText(scope.module.source, `nonlocal ${name}`, declaresNonlocal(name)) ? join([value, DATA]) : value;
+  if (!value || !isFlag(name, value) || !heap.isShared(scope)) return value;
+  if (!host.testText(scope.module.source, `nonlocal ${name}`, declaresNonlocal(name))) return value;
+  if (!isNone(value)) return join([value, DATA]);
+  // The function that fills it on first use shows what it will be.
+  return frame.outerNames.has(name) && !isOnlyRead(frame, name) ? value : orSetElsewhere(value, name, site);
+}
+
+function isOnlyRead({ running }: Machine['frame'], name: string): boolean {
+  return !descendants(running?.definition.body ?? []).some(
+    (node) => node.kind === 'assign' && node.targets.some((target) => target.kind === 'name' && target.id === name),
+  );
 }
 
 function declaresNonlocal(name: string): (source: Source) => boolean {
@@ -139,6 +156,7 @@ function keysUpdatedIn(text: string): RegExpExecArray[] {
 
 function afterWriters(
   machine: Machine,
+  name: string,
   read: () => Value | undefined,
   writers: FunctionDef[],
   find: (writer: FunctionDef) => Value | undefined,
@@ -155,7 +173,10 @@ function afterWriters(
       if (callee) machine.heap.possibly(() => machine.callBlindly(callee, site));
     });
   }
-  return read();
+  // Calling a writer does not reach an assignment in a route that it defines, or on a path that we took for dead.
+  const after = read();
+  const isUnset = after && isNone(after) && writers.length > 0 && !writers.some((each) => isRunning(machine, each));
+  return isUnset ? orSetElsewhere(after, name, site) : after;
 }
 
 function isRunning(machine: Machine, definition: FunctionDef): boolean {
@@ -170,12 +191,18 @@ function indexWriters(owner: ParsedModule | ClassDef, assignedBy: (definition: F
   if (!writers) {
     writers = new Map<string, FunctionDef[]>();
     writersIn.set(owner, writers);
-    for (const statement of owner.body) {
-      if (statement.kind !== 'function' || statement.name === '__init__') continue;
+    for (const statement of functionsIn(owner)) {
       for (const name of new Set(assignedBy(statement))) writers.set(name, [...(writers.get(name) ?? []), statement]);
     }
   }
   return writers;
+}
+
+/** A global may also be assigned by a method, or by a function that is defined under an `if` or a `try`. */
+function functionsIn(owner: ParsedModule | ClassDef): FunctionDef[] {
+  const isFunction = (node: { kind: string }): node is FunctionDef => node.kind === 'function';
+  if ('decorators' in owner) return owner.body.filter(isFunction).filter(({ name }) => name !== '__init__');
+  return owner.body.flatMap((each) => (isFunction(each) ? [each] : descendants([each]).filter(isFunction)));
 }
 
 /** All that is read of a function's body here without running it, as one text to compare. */

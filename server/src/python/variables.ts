@@ -36,7 +36,9 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
     scope = scope.parent
   ) {
     const value =
-      scope === module.scope ? withLaterGlobals(machine, module, name, site) : withLaterClosure(machine, scope, name);
+      scope === module.scope
+        ? withLaterGlobals(machine, module, name, site)
+        : withLaterClosure(machine, scope, name, site);
     if (value) return settled(value);
   }
   if (BUILTINS.has(name) || BUILTIN_EXCEPTION.test(name)) return external(`builtins.${name}`);

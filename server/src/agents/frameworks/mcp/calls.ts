@@ -74,7 +74,10 @@ export function runCall<Result>(
 
 /** It stands for the request's context too, which has the same members that matter here. */
 function makeContext(machine: Machine, server: Instance, lifespan: Value, site: Site): Instance {
-  const request = plainObject(machine, site, { headers: headers(machine, site), user: CALLER }, 'mcp.server.Request');
+  // A middleware may have left anything in these, a client included.
+  const stores = { state: OPAQUE, scope: OPAQUE, app: OPAQUE };
+  const members = { ...stores, headers: headers(machine, site), user: CALLER };
+  const request = plainObject(machine, site, members, 'mcp.server.Request');
   const fields = { lifespan_context: lifespan, fastmcp: server, mcp_server: server, client_id: CALLER, request };
   const context = plainObject(machine, site, fields, `${symbolOf(server)?.framework.module ?? ''}.Context`);
   for (const name of ['request_context', 'session']) context.fields.set(name, { value: context, site });
@@ -101,6 +104,9 @@ export function callDuringTool(runtime: Runtime, name: string, args: Arguments, 
       call.questions.push(question);
       return replyTo(machine, question, call.reply, site);
     }
+    case 'get_state':
+      return OPAQUE;
+    case 'request_ctx':
     case 'get_context':
     case 'CurrentContext':
       return call.context;

@@ -63,7 +63,7 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
     return undefined;
   }
   if (RESULTS.test(name)) return derivedFrom(...valuesOf(args));
-  const answer = callDuringTool(runtime, name, args, site);
+  const answer = callDuringTool(runtime, path.endsWith('.request_ctx.get') ? 'request_ctx' : name, args, site);
   if (answer) return answer;
   if (isServer(owner)) {
     if (name !== '__init__') return callServerMethod(runtime, owner, name, args, site);
