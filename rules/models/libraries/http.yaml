@@ -51,7 +51,7 @@
     - { methods: [feedparser.parse], positional: [url], aliases: { url_file_stream_or_string: url }, defaults: { method: GET }, effect: request, timeoutFrom: [handlers] }
     - { methods: [fetch_url, newspaper.Article], positional: [url], defaults: { method: GET }, effect: request }
 
-- modules: [ddgs, duckduckgo_search, tavily, wikipedia, wikipediaapi, googlesearch, serpapi, exa_py, arxiv, newsapi, gnews,
+- modules: [ddgs, duckduckgo_search, tavily, wikipedia, wikipediaapi, googlesearch, serpapi, exa_py, metaphor_python, arxiv, newsapi, gnews,
     youtube_transcript_api, scholarly, pytrends]
   system: the web
   calls:
