@@ -25,9 +25,9 @@ for (const name of fs.readdirSync(FOLDER)) {
           ...controls.map(({ kind, isEverywhere }) => (isEverywhere ? kind : `${kind} in part`)),
           ...(gate.kind === 'none' ? [] : [`gate ${gate.kind}${gate.whenOn ? ` or ${gate.whenOn.kind}` : ''}`]),
           ...(authority === 'central' ? [authority] : []),
+          ...unresolved.map(({ message }) => message),
         ];
         assert.deepEqual([...new Set(found)].sort(), graph.toSorted());
-        assert.deepEqual(unresolved, []);
       });
     }
   });
