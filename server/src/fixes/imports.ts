@@ -1,7 +1,7 @@
-import type { FromImport, Stmt } from '../syntax/ast';
-import { descendants } from '../syntax/walk';
+import type { FromImport, Import, Stmt } from '../syntax/ast';
+import { descendants, isImport } from '../syntax/walk';
 import type { PythonFile } from './python-file';
-import { blocksBefore, type Import, isImport, namesBoundBy } from './scopes';
+import { blocksBefore, namesBoundBy } from './scopes';
 
 export interface ImportRequest {
   module: string;

@@ -1,12 +1,6 @@
 // Which names a Python file binds, and which statements have run by a given place.
-import type { FromImport, Stmt, StmtOf } from '../syntax/ast';
-import { childNodes, isStatement, nodesAround, type SyntaxNode } from '../syntax/walk';
-
-export type Import = FromImport | StmtOf<'import'>;
-
-export function isImport(node: SyntaxNode): node is Import {
-  return node.kind === 'import' || node.kind === 'from-import';
-}
+import type { Stmt } from '../syntax/ast';
+import { childNodes, isImport, isStatement, nodesAround, type SyntaxNode } from '../syntax/walk';
 
 /** The top-level statements, with those inside `if` and `try`. */
 export function topLevel(body: Stmt[]): Stmt[] {

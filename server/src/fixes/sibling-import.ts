@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { ModuleResolver } from '../python/module-resolver';
-import { descendants } from '../syntax/walk';
+import { descendants, isImport } from '../syntax/walk';
+import type { Import } from '../syntax/ast';
 import { type FixContext, Obstacle } from './plan';
 import type { PythonFile } from './python-file';
-import { type Import, isImport } from './scopes';
 
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 

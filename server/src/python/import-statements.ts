@@ -1,10 +1,8 @@
-import type { FromImport, StmtOf } from '../syntax/ast';
+import type { FromImport, Import } from '../syntax/ast';
 import { itemsOf } from './containers';
 import type { Machine } from './machine';
 import { type ModuleValue, settled, type Site, stringsOf, unknown, type Value } from './values';
 import { writeVariable } from './variables';
-
-type Import = FromImport | StmtOf<'import'>;
 
 export function runImport(machine: Machine, statement: Import): void {
   if (statement.kind === 'from-import') return runFromImport(machine, statement);

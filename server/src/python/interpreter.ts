@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Expr, FunctionDef, Range, Stmt } from '../syntax/ast';
 import type { Sources } from '../syntax/source';
-import { lastName } from '../syntax/walk';
+import { isImport, lastName } from '../syntax/walk';
 import { valueOfType } from './annotations';
 import { readAttribute } from './attributes';
 import { Budget } from './budget';
@@ -253,10 +253,6 @@ function importsForTypes(statement: Stmt): Stmt[] | undefined {
   if (statement.kind !== 'if' || lastName(statement.test) !== 'TYPE_CHECKING' || statement.otherwise.length > 0)
     return undefined;
   return statement.body.every(isImport) ? statement.body : undefined;
-}
-
-function isImport({ kind }: Stmt): boolean {
-  return kind === 'from-import' || kind === 'import';
 }
 
 function isScriptBlock(statement: Stmt): boolean {

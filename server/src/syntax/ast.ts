@@ -166,3 +166,5 @@ export interface ParseFailure {
   reason: string;
   halfTyped: boolean;
 }
+
+export type Import = FromImport | StmtOf<'import'>;

@@ -1,4 +1,4 @@
-import type { Expr, FunctionDef, Range, Stmt } from './ast';
+import type { Expr, FunctionDef, Import, Range, Stmt } from './ast';
 
 export type SyntaxNode = Stmt | Expr;
 
@@ -112,4 +112,8 @@ export function lastName(node: SyntaxNode): string | undefined {
 
 export function docstringOf({ body: [first] }: FunctionDef): string {
   return first?.kind === 'expression' && first.value.kind === 'literal' ? String(first.value.value) : '';
+}
+
+export function isImport(node: SyntaxNode): node is Import {
+  return node.kind === 'import' || node.kind === 'from-import';
 }

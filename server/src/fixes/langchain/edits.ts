@@ -1,9 +1,8 @@
 import type { Span } from '../../../../rules/facts';
-import type { Call } from '../../syntax/ast';
+import type { Call, Import } from '../../syntax/ast';
 import { keywordOf, setKeyword } from '../local/arguments';
 import { type Edit, Obstacle } from '../plan';
 import type { PythonFile, PythonFiles } from '../python-file';
-import type { Import } from '../scopes';
 
 /** What to write for a name of LangChain's, LangGraph's or Python's, which is imported if need be. */
 export function importedName(file: PythonFile, module: string, name: string, before: number): string {

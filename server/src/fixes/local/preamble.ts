@@ -1,10 +1,9 @@
 // Imports of the standard library, helper functions and checks that a local fix puts before a use.
 import type { Range } from '../../syntax/ast';
-import { descendants, isStatement, nodesAround, type SyntaxNode } from '../../syntax/walk';
+import { descendants, isImport, isStatement, nodesAround, type SyntaxNode } from '../../syntax/walk';
 import { sortedIndex } from '../imports';
 import { Obstacle } from '../plan';
 import type { PythonFile } from '../python-file';
-import { isImport } from '../scopes';
 import { binds } from './variables';
 
 const STANDARD =

@@ -2,11 +2,10 @@
 import { gte } from '@renovatebot/pep440';
 import type { Framework } from '../../../../rules/facts';
 import { isSecretName } from '../../python/taint';
-import type { FunctionDef, Parameter } from '../../syntax/ast';
+import type { FunctionDef, Import, Parameter } from '../../syntax/ast';
 import { descendants, docstringOf, lastName, nodesAround } from '../../syntax/walk';
 import { type FixContext, Obstacle, type Plan, type Target } from '../plan';
 import { type PythonFile, PythonFiles } from '../python-file';
-import type { Import } from '../scopes';
 
 const FORM = 'ToolApproval';
 const INJECTED = /^(Depends|Current\w+|TokenClaim|Progress)$/;
