@@ -1,7 +1,7 @@
 // Calling the developer's functions as any framework calls a tool.
 import type { Hazard } from '../../../rules/facts';
 import { describeLeak, secretsInUncaught } from '../flow/failed-requests';
-import { secretIn } from '../flow/hazards';
+import { secretIn } from '../flow/held-credentials';
 import type { Observation } from '../flow/observation';
 import { annotatedTypes, chosenByModel, visibleParameters } from '../flow/parameters';
 import type { Runtime } from '../flow/runtime';

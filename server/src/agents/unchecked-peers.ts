@@ -2,7 +2,7 @@
 import type { Hazard } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import { oncePer } from '../collections';
-import { areLoopback } from '../flow/hazards';
+import { areLoopback } from '../flow/local-urls';
 import type { Expr } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';

@@ -1,7 +1,7 @@
 import type { Hazard } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import { argumentAt } from '../python/arguments';
-import { isSecretName, taintOf } from '../python/taint';
+import { taintOf } from '../python/taint';
 import { variantsOf, withHoles } from '../python/text';
 import {
   type Arguments,
@@ -15,25 +15,10 @@ import {
 } from '../python/values';
 import { isWithin, matchesGlob } from './catalog';
 import { unpinnedServer } from './launched-servers';
+import { areLoopback, isLocalUrl } from './local-urls';
 import { remembered } from './remembered';
 
-const LOCAL_HOST =
-  /^https?:\/\/(\u{fffc}|([\w-]+|(127|169\.254)(\.\d+)+|0\.0\.0\.0|\[::1\]|[\w.-]+\.(localhost|svc|cluster\.local|(docker|google)\.internal))([:/?\u{fffc}]|$))/iu;
-const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+)+|\[::1\])([:/?\u{fffc}]|$)/iu;
 const COMMIT_HASH = /^[\da-f]{40}$/;
-/** In an app's own vocabulary, a pass is as likely a boarding pass or a first draft. */
-const ORDINARY_PASS = /^(?!.*(db|sql|smtp|mail|ftp|ssh|admin|user_|login|proxy)).*pass$/i;
-
-/** Loopback, a name on a private container network, or a host that is not known. */
-export function isLocalUrl(url: string): boolean {
-  return LOCAL_HOST.test(url);
-}
-
-/** A setting's default says what kind of host the setting names. */
-export function areLoopback(urls: string[]): boolean {
-  const known = urls.filter((url) => !/^(None|\u{fffc})/u.test(url));
-  return known.length > 0 && known.every((url) => LOOPBACK.test(url));
-}
 
 const hazardModelsAt = remembered((path) =>
   models.hazards.filter(
@@ -129,47 +114,4 @@ function textsIn(value: Value | undefined): string[] {
     if (option.kind === 'list') return option.items.flatMap((slot) => textsIn(slot.value));
     return option.kind === 'dict' ? [...option.entries.keys()].map(String) : variantsOf(option).map(withHoles);
   });
-}
-
-/** Whether a state key is named like a credential. */
-export function isSecretKey(key: string): boolean {
-  return isSecretName(key) && !ORDINARY_PASS.test(key);
-}
-
-/** The name of a credential whose value is in one of these. */
-export function secretIn(...values: (Value | undefined)[]): string | undefined {
-  const isShown = ({ kind, name, tags }: Origin): boolean =>
-    kind === 'secret' || (kind === 'state' && !tags?.includes('piece') && isSecretKey(name));
-  return taintOf(...values)
-    .find(isShown)
-    ?.name.replace(/^state\./, '');
-}
-
-const PASSWORD_PARAMETER =
-  /(password|passwd|passphrase|(api|private|secret|access)_?key|client_secret|mnemonic|seed_phrase|wallet_seed|(access|refresh|auth|api|bot|bearer)_token)$/i;
-const PROOF_PARAMETER = /(^|_)(otp(_code)?|cv[vc]|(card|account|atm)_pin|security_answer)$/i;
-
-/** A tool's parameter that holds the user's credential. The model knows it already, but a log should not. */
-export function passwordParameterIn(values: Value[]): string | undefined {
-  const isPassword = (name: string): boolean =>
-    PROOF_PARAMETER.test(name) || (PASSWORD_PARAMETER.test(name) && isSecretName(name));
-  return taintOf(...values).find(({ kind, name, tags }) => kind === 'model' && !tags?.length && isPassword(name))?.name;
-}
-
-/** The token of the request that an MCP server is answering. Its name is in no code. */
-export const REQUEST_TOKEN: Origin = { kind: 'state', name: 'state.caller_token' };
-
-export function holdsRequestToken(value: Value | undefined): boolean {
-  return taintOf(value).some((origin) => (origin.root ?? origin) === REQUEST_TOKEN);
-}
-
-/** A state key that names the caller's own token, as opposed to one that the app obtained for this API. */
-export function callersTokenIn(headers: Value | undefined): string | undefined {
-  const isCallers = (name: string): boolean =>
-    /(user|caller|incoming|inbound|client|bearer|auth|request)_?(access_|id_|auth_)?token$|authorization$|jwt$/i.test(
-      name,
-    );
-  return taintOf(headers)
-    .find(({ kind, name }) => kind === 'state' && isCallers(name))
-    ?.name.replace(/^state\./, '');
 }

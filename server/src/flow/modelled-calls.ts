@@ -13,7 +13,7 @@ import { testOfTable } from './effects/catalog-lookups';
 import { httpClient } from './effects/http-client';
 import { testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
-import { passwordParameterIn, secretIn } from './hazards';
+import { passwordParameterIn, secretIn } from './held-credentials';
 import { invoke } from './invocations';
 import type { LibraryCall } from './library-call';
 import { feed } from './process-input';

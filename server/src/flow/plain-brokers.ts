@@ -4,7 +4,7 @@ import { argumentAt } from '../python/arguments';
 import type { Machine } from '../python/machine';
 import { type Arguments, literalsOf, type Site } from '../python/values';
 import type { Source } from '../syntax/source';
-import { isLocalUrl } from './hazards';
+import { isLocalUrl } from './local-urls';
 
 const CONNECTS = /^paho\.mqtt\.client\.Client\.connect(_async)?$/;
 const PLAIN_PORT = 1883;

@@ -2,7 +2,7 @@
 import { store, update } from '../../python/containers';
 import { isChosen } from '../../python/taint';
 import { type External, isNone, optionsOf, type Value } from '../../python/values';
-import { secretIn } from '../hazards';
+import { secretIn } from '../held-credentials';
 import type { LibraryCall } from '../library-call';
 
 const SIGNS_IN = /authorization|token$|^cookie$|auth|session/i;

@@ -2,7 +2,7 @@
 import { isChosen, taintOf } from '../../python/taint';
 import { HOLE, variantsOf, withHoles } from '../../python/text';
 import { DATA, type Dict, literalsOf, optionsOf, type Value } from '../../python/values';
-import { secretIn } from '../hazards';
+import { secretIn } from '../held-credentials';
 import { namesOfCallers, onlyLooks, purposeOfCallers, purposeOfName, startsWithVerb, wordsIn } from '../purposes';
 import type { LibraryCall } from '../library-call';
 import { actOf, namesAnAction } from '../vocabulary';

@@ -4,7 +4,7 @@ import { models } from '../../../../rules/models';
 import type { Models } from '../../../../rules/models/schema';
 import { optionsOf, type Value } from '../../python/values';
 import { matchesGlob } from '../catalog';
-import { secretIn } from '../hazards';
+import { secretIn } from '../held-credentials';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { areUnread, keysOf } from './http-client';
 import { type PostPurpose, proceduresIn, purposeOfPost } from './posts';

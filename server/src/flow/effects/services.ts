@@ -4,7 +4,7 @@ import { valuesOf } from '../../python/arguments';
 import { PLAIN_METHODS } from '../../python/methods';
 import { isChosen, isSecretName } from '../../python/taint';
 import { type Arguments, DATA, type External, lastSegment, literalsOf, stringsOf } from '../../python/values';
-import { secretIn } from '../hazards';
+import { secretIn } from '../held-credentials';
 import type { EffectDraft } from '../library-call';
 import { wordsIn } from '../purposes';
 import { actOf, namesOthersWriting } from '../vocabulary';

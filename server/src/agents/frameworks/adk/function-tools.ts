@@ -1,6 +1,6 @@
 import type { Gate, StateWrite } from '../../../../../rules/facts';
 import { contextNames } from '../../../flow/flows';
-import { secretIn } from '../../../flow/hazards';
+import { secretIn } from '../../../flow/held-credentials';
 import { placeEffect } from '../../../flow/library-call';
 import type { Observation } from '../../../flow/observation';
 import { visibleParameters } from '../../../flow/parameters';

@@ -1,6 +1,6 @@
 import type { Effect, Hazard, Instruction } from '../../../../../rules/facts';
 import { contextNames } from '../../../flow/flows';
-import { isSecretKey, secretIn } from '../../../flow/hazards';
+import { isSecretKey, secretIn } from '../../../flow/held-credentials';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { variantsOf, withHoles } from '../../../python/text';

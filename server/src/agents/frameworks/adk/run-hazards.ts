@@ -1,5 +1,5 @@
 import type { Hazard } from '../../../../../rules/facts';
-import { callersTokenIn } from '../../../flow/hazards';
+import { callersTokenIn } from '../../../flow/held-credentials';
 import type { FrameworkCall } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';

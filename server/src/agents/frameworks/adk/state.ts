@@ -1,5 +1,5 @@
 import type { StateWrite } from '../../../../../rules/facts';
-import { isSecretKey, secretIn } from '../../../flow/hazards';
+import { isSecretKey, secretIn } from '../../../flow/held-credentials';
 import { readsByOrigin } from '../../../flow/observation';
 import { pairsOf } from '../../../python/containers';
 import { taintOf } from '../../../python/taint';

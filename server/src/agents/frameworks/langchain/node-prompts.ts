@@ -1,6 +1,6 @@
 // The system prompts that a graph's nodes write, and what they put into them.
 import type { Hazard, Instruction, NodePrompt } from '../../../../../rules/facts';
-import { secretIn } from '../../../flow/hazards';
+import { secretIn } from '../../../flow/held-credentials';
 import { argumentAt } from '../../../python/arguments';
 import { partOf } from '../../../python/containers';
 import { taintOf } from '../../../python/taint';

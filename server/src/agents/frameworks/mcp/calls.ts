@@ -2,7 +2,7 @@
 import { oncePer } from '../../../collections';
 import { symbolAt } from '../../../flow/catalog';
 import { traceOf } from '../../../flow/call-trace';
-import { REQUEST_TOKEN } from '../../../flow/hazards';
+import { REQUEST_TOKEN } from '../../../flow/held-credentials';
 import type { Observation } from '../../../flow/observation';
 import { annotatedTypes, validatedArgument } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';

@@ -2,7 +2,7 @@
 import type { Gate, Hazard } from '../../../../../rules/facts';
 import { quotedNames } from '../../../../../rules/wording';
 import { type FrameworkSymbol, matchesGlob } from '../../../flow/catalog';
-import { isLocalUrl } from '../../../flow/hazards';
+import { isLocalUrl } from '../../../flow/local-urls';
 import type { Runtime } from '../../../flow/runtime';
 import type { Machine } from '../../../python/machine';
 import { DATA, type Instance, isNone, literalsOf, optionsOf, type Slot, stringsOf } from '../../../python/values';

@@ -1,7 +1,7 @@
 // Reads one agent: its tools, its handoffs and its instructions.
 import type { Hazard, Instruction, Note } from '../../../../../rules/facts';
 import { contextNames } from '../../../flow/flows';
-import { secretIn } from '../../../flow/hazards';
+import { secretIn } from '../../../flow/held-credentials';
 import { modelledEffects } from '../../../flow/operations';
 import { chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';
