@@ -20,6 +20,8 @@ import { callWithChosenArguments, type Inject, openDict, plainObject } from '../
 /** Where the user's answer to a request for confirmation stands. */
 export type Answer = 'unasked' | 'rejected' | 'approved' | 'any';
 
+export const USER_TEXT = 'context.user_text';
+
 export interface CallContext {
   value: Instance;
   state: Dict;
@@ -43,11 +45,19 @@ export function makeContext(
     tool_confirmation: answer === 'unasked' ? NONE : answer === 'any' ? join([NONE, confirmation]) : confirmation,
     agent_name: agentName ? constant(agentName) : DATA,
     actions: plainObject(machine, site, {}, 'google.adk.Context.actions'),
+    user_content: usersMessage(machine, site),
     session,
     ...caller,
     _invocation_context: plainObject(machine, site, { session, ...caller }, 'google.adk.Context'),
   };
   return { value: plainObject(machine, site, fields, 'google.adk.Context'), state };
+}
+
+function usersMessage(machine: Machine, site: Site): Instance {
+  const text = data([{ kind: 'context', name: USER_TEXT }]);
+  const part = plainObject(machine, site, { text }, 'google.adk.Context.user_content.parts');
+  const parts = machine.heap.list('list', [{ value: part, site, repeated: true }]);
+  return plainObject(machine, site, { parts }, 'google.adk.Context.user_content');
 }
 
 export function consoleAnswerFor(answer: Answer): Value | undefined {

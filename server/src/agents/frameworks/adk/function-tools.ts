@@ -20,6 +20,7 @@ import { type Answer, asksForApproval, callAsTool, type CallContext, consoleAnsw
 import { rootsOf } from './launches';
 import { memorySaves } from './run-hazards';
 import { argumentOf, stateWritesIn } from './state';
+import { WAITS_FOR_WORDS, waitsForWords } from './typed-approvals';
 import { ADK } from './version';
 
 /** Runs a tool's code with the given context. */
@@ -52,6 +53,7 @@ export function readBody(
       ...sideFacts(observation, context, definition, openArguments),
       extension: ownMcpClient(runtime, observation, definition),
       operations: [{ name, acts }],
+      ownGate: typedApproval(observation, definition),
       asks: asksForApproval(observation),
     };
   });
@@ -96,6 +98,13 @@ function ownMcpClient(runtime: Runtime, { frameworkCalls }: Observation, at: Sit
     .flatMap(({ args }) => instancesIn(argumentAt(args, 0, 'server')?.value));
   const connections = endpoints.map((endpoint) => connectionOf(runtime.machine, endpoint));
   return endpoints.length > 0 ? extensionOf(runtime, endpoints, connections, at) : undefined;
+}
+
+function typedApproval({ effects, result }: Observation, at: Site): Gate | undefined {
+  const actions = effects.filter(({ legs }) => legs.includes('C'));
+  return result && actions.length > 0 && actions.every(({ conditions = [] }) => waitsForWords(conditions, [result]))
+    ? { kind: 'unknown', why: `its body ${WAITS_FOR_WORDS}`, at }
+    : undefined;
 }
 
 function inBodyGate(runtime: Runtime, at: Site, body: Body): Gate {

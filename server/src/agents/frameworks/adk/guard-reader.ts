@@ -10,6 +10,7 @@ import { GuardTests, mayStop } from './guard-tests';
 import type { Guard, HookCall } from './guards';
 import { mismatch } from './hook-signatures';
 import type { AgentNode } from './nodes';
+import { WAITS_FOR_WORDS, waitsForWords } from './typed-approvals';
 import { ADK } from './version';
 
 const BLANKET = 'lets one yes cover later calls';
@@ -172,6 +173,7 @@ function withoutAsking(tests: GuardTests): [Gate['kind'], string] {
   const { outcome } = tests;
   if (!mayStop(outcome)) return ['none', 'lets it through'];
   if (outcome.passes === 'never' && !outcome.callsUnreadCode) return ['blocked', 'never lets it run'];
+  if (waitsForWords(outcome.conditions, outcome.results)) return ['unknown', WAITS_FOR_WORDS];
   return tests.areUnderstood() && !outcome.conditions.some(isApprovalName)
     ? ['none', 'checks calls but asks no one']
     : ['unknown', 'may stop calls in a way that could not be verified'];
