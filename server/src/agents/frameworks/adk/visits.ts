@@ -42,6 +42,7 @@ export function visitAll(
   );
   for (const { agent, site } of nodes.flatMap(({ listed }) => listed))
     visits.get(graph.nodeOf(agent))?.mentions.push(site);
+  const guarded = launches.filter(({ plugins }) => pluginGuards(runtime, plugins).length > 0);
   const visit = (node: AgentNode, placement: Placement, above: AgentNode[], caller?: AgentNode): void => {
     const seen = visits.get(node);
     if (
@@ -54,7 +55,7 @@ export function visitAll(
     seen.calledBy ??= caller;
     if (above.at(-1)?.children.some((child) => graph.nodeOf(child) === node)) seen.parent ??= above.at(-1);
     for (const tool of node.tools) {
-      const gate = explained(gateAt(runtime, reader, node, tool, placement), placement, launches);
+      const gate = explained(gateAt(runtime, reader, node, tool, placement), placement, guarded);
       seen.gates.set(tool, [...(seen.gates.get(tool) ?? []), gate]);
       for (const { agent, inheritsPlugins } of tool.children) {
         visit(
@@ -78,12 +79,12 @@ export function visitAll(
   return visits;
 }
 
-/** Says so when a gate is missing because this launch drops the plugins that another has. */
-function explained(gate: Gate, { launch, plugins }: Placement, launches: LaunchSpec[]): Gate {
+/** Says so when a gate is missing because this launch drops the guarding plugins that another has. */
+function explained(gate: Gate, { launch, plugins }: Placement, guarded: LaunchSpec[]): Gate {
   const isDropped =
     launch &&
     plugins.length === 0 &&
-    (launch.loader?.droppedContainer ?? launches.some((other) => other.launch !== launch && other.plugins.length > 0));
+    (launch.loader?.droppedContainer ?? guarded.some((other) => other.launch !== launch));
   return gate.kind === 'none' && !gate.at && isDropped
     ? { ...gate, why: `its plugins are not loaded by ${launch.description}`, at: launch.at }
     : gate;
