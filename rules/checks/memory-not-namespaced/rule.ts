@@ -14,7 +14,7 @@ export default defineRule({
       at,
       subject,
       related,
-      source: firstAlike(hazard, app),
+      source: hazard.source ?? firstAlike(hazard, app),
       confidence,
       severity: confidence === 'medium' ? 'low' : undefined,
     };

@@ -10,6 +10,7 @@ import {
   lastSegment,
   literalsOf,
   optionsOf,
+  type Site,
   type Slot,
   type Value,
 } from '../../../python/values';
@@ -19,6 +20,7 @@ import { keptObjects } from '../../web/kept-objects';
 import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../web/serving';
 import { makeContext } from './context';
 
+const CONSTANT = /(^|[.=])([A-Z_][A-Z\d_]+)$/;
 const OUTLIVES_A_VISIT = /\b(Database|Sqlite|VertexAi)SessionService\(|stream_query\(/;
 
 export function memorySaves(calls: FrameworkCall[]): Hazard[] {
@@ -95,15 +97,26 @@ function hasCallerWithOwnId(runtime: Runtime, run: FrameworkCall, runs: Framewor
 function oncePerConstant({ sources }: Runtime, hazards: Hazard[]): Hazard[] {
   const causeOf = ({ at }: Hazard): string => {
     const written = sources.read(at.path)?.text.slice(at.start, at.end) ?? '';
-    return /(^|[.=])[A-Z_][A-Z\d_]+$/.test(written) ? `${at.path} ${written}` : siteKey(at);
+    return CONSTANT.test(written) ? `${at.path} ${written}` : siteKey(at);
   };
   return [...new Set(hazards.map(causeOf))].flatMap((cause) => {
     const alike = hazards.filter((hazard) => causeOf(hazard) === cause);
     const first = alike.find(({ confidence }) => confidence === 'high') ?? alike[0];
     if (!first) return [];
     const others = alike.filter(({ at }) => siteKey(at) !== siteKey(first.at));
-    return [{ ...first, related: others.map(({ at }) => ({ at, message: 'This run is given the same id' })) }];
+    const related = others.map(({ at }) => ({ at, message: 'This run is given the same id' }));
+    return [{ ...first, related, source: firstMention(sources, first.at) }];
   });
+}
+
+/** Agents that are run under one constant share a finding. */
+function firstMention(sources: Runtime['sources'], { path, start, end }: Site): Hazard['source'] {
+  const text = sources.read(path)?.text ?? '';
+  const name = CONSTANT.exec(text.slice(start, end))?.[2];
+  const found = name ? new RegExp(`\\b${name}\\b`).exec(text) : null;
+  return found
+    ? { at: { path, start: found.index, end: found.index + found[0].length }, message: `'${found[0]}' comes from here` }
+    : undefined;
 }
 
 /** An id that is one of a few literals, as with one for each agent, is no caller's own either. */
