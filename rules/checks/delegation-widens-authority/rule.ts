@@ -88,11 +88,22 @@ function gainedBeyond(app: App, agent: Agent, excluded: string[]): Tool[] {
   const isSeen = (id: string): boolean => !app.agents.some((each) => each.id === id && each.hasUnseenPowers);
   const [near = [], far = []] = [receivers, [...below]].map((ids) =>
     powersGained(app, agent, ids.filter(isSeen)).filter(
-      (tool) => tool.legs.includes('C') && tool.runs.length === 0 && !onlyWraps(tool, agent),
+      (tool) =>
+        tool.legs.includes('C') && tool.runs.length === 0 && !onlyWraps(tool, agent) && !onlyFetchesToo(tool, agent),
     ),
   );
   const likely = [near, far].map((tools) => tools.filter((tool) => likelyActs(app, tool)));
   return [...likely, near].find(({ length }) => length > 0) ?? [];
+}
+
+/** Another fetch gains nothing for an agent that already sends requests to any host by itself. */
+function onlyFetchesToo({ effects, legs, unknownLegs }: Tool, { tools }: Agent): boolean {
+  const isOwnFetch = ({ kind, chosenHost }: Effect): boolean => kind === 'request' && chosenHost === true;
+  return (
+    tools.some((own) => isOpen(own.gate.kind) && own.effects.some(isOwnFetch)) &&
+    ![...legs, ...unknownLegs].includes('B') &&
+    effects.every((effect) => effect.chosenHost === true || ![...effect.legs, ...effect.unknownLegs].includes('C'))
+  );
 }
 
 /** It acts only by calling functions that the agent already holds as ungated tools. */
