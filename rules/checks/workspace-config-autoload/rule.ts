@@ -1,11 +1,12 @@
-import { defineRule } from '../../api';
-import { actingTools, traceTo } from '../../queries';
+import { type App, defineRule, type Report } from '../../api';
+import { actingTools, isOpen, traceTo } from '../../queries';
 
 export default defineRule({
   id: 'workspace-config-autoload',
   criterion: 'C6',
   severity: 'medium',
   *checkApp(app) {
+    yield* ownSkills(app);
     const writer = actingTools(app).find(
       ({ effects, gate }) =>
         gate.kind !== 'blocked' &&
@@ -34,3 +35,23 @@ export default defineRule({
     }
   },
 });
+
+/** A tool that saves a skill, in an app that loads skills. */
+function ownSkills(app: App): Report[] {
+  const loader = app.tools.find(({ effects }) => effects.some(({ system }) => system === 'skills'));
+  return actingTools(app).flatMap((tool): Report[] => {
+    const write = tool.effects.find(
+      ({ writes = '', savesChosenText }) => savesChosenText && /\bSKILL\.md$/.test(writes),
+    );
+    if (!loader || !write || !isOpen(tool.gate.kind)) return [];
+    return [
+      {
+        message: `'${loader.name}' loads skills, and '${tool.name}' lets the model write one. What it writes there becomes its orders next time. Have a person approve each skill first.`,
+        at: loader.registration,
+        subject: 'skills',
+        related: traceTo(tool, write),
+        confidence: 'medium',
+      },
+    ];
+  });
+}
