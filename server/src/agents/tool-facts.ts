@@ -5,6 +5,7 @@ import type { Project } from './adapter';
 import { withDoubtsAboutFiles } from './app-files';
 import { withForeignAgents } from './foreign-agents';
 import { withAuthors } from './inputs/authors';
+import { withDescribedSource } from './inputs/described-sources';
 import { readsOfFilledStores } from './inputs/filled-stores';
 import { outlineOf } from './tool-outline';
 import type { ToolSpec } from './tool-spec';
@@ -19,8 +20,9 @@ export function legsOfSpec(project: Project, spec: ToolSpec): Tool['legs'] {
 }
 
 function effectsOf({ runtime }: Project, { effects, name, definition }: ToolSpec): Effect[] {
+  const described = withDescribedSource(effects, name, outlineOf(runtime.sources, definition).description);
   return [
-    ...withDoubtsAboutFiles(runtime.resolver, withAuthors(runtime, effects, name), name),
+    ...withDoubtsAboutFiles(runtime.resolver, withAuthors(runtime, described, name), name),
     ...readsOfFilledStores(runtime, definition),
   ];
 }

@@ -6,6 +6,7 @@ import type { Authorship } from './authorship';
 import { authorsOfRows, readsSharedRows } from './posted-text';
 import { authorsOfReply, withoutUnshownText } from './receipts';
 import { authorsOfUploads } from './saved-uploads';
+import { authorsOfRecords } from './shared-records';
 import { authorsOfSheet } from './sheets';
 import { withSignIns } from './sign-ins';
 import { authorsOfDocuments } from './stored-documents';
@@ -26,6 +27,7 @@ export function withAuthors(runtime: Runtime, effects: Effect[], reader = ''): E
       authorsOfDocuments(runtime, effect, reader) ??
       authorsOfUploads(runtime, effect) ??
       authorsOfRows(runtime, effect) ??
+      authorsOfRecords(runtime, effect) ??
       authorsOfSheet(runtime, effect) ??
       authorsOfReply(effect, reader) ??
       authorsOfListing(effect, effects);

@@ -4,6 +4,8 @@ import type { Runtime } from '../../flow/runtime';
 import type { Source } from '../../syntax/source';
 
 const MAX_FILES_SEARCHED = 400;
+/** How far to either side of an upload the sort of file is looked for. */
+const NEARBY = 120;
 
 /** The app's or its user's own words, or other people's, with what the read then does. */
 export type Authorship = 'own' | { does: string };
@@ -14,6 +16,11 @@ export const TAKES_ATTACHMENT =
 const TAKES_FILE =
   /:\s*(\w+\[)*UploadFile\b|\bbytes = File\(|\.file_uploader\(|\baccept_file ?= ?(?!False)|\brequest\.(files|FILES)\b|\bAskFileMessage\(|\bgr\.(UploadButton|MultimodalTextbox)\(|\bgr\.Files?\(([^()]|\([^()]{0,100}\)){0,500}?([uU]pload|file_types|file_count)|\bfilters\.Document\b/;
 export const TAKES_UPLOADS = new RegExp(`${TAKES_FILE.source}|${TAKES_ATTACHMENT.source}`);
+/** A recording or a photo is most often the user's own message. */
+const TAKES_MEDIA = /audio|voice|speech|image|photo|png|jpe?g/i;
+export const TAKES_DOCUMENTS = /pdf|docx|csv|xlsx|document/i;
+export const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
+export const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
 export const SPEAKS_OF_INDEXING = /ingest|embed|vector|chunk|index_|add_documents|retriever/i;
 export const GATHERS_TEXT =
   /BeautifulSoup|scrapy|crawl|scraper|feedparser|playwright|patchright|selenium|load_dataset|\bgr\.(File|Upload)|\.elements\b|accept_file/i;
@@ -28,4 +35,15 @@ export const projectSources = oncePer(({ files, sources }: Runtime): Source[] =>
 
 export function projectTexts(runtime: Runtime): string[] {
   return projectSources(runtime).map(({ text }) => text);
+}
+
+export function tablesIn(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map(([, table = '']) => table.toLowerCase());
+}
+
+/** Of the upload that `file` takes at `index`, where `code` starts. */
+export function isRecordingOrPhoto(file: string, index: number, code = file.slice(index)): boolean {
+  const before = file.slice(Math.max(0, index - NEARBY), index);
+  const opening = before.slice(before.lastIndexOf('\n') + 1) + code.slice(0, NEARBY);
+  return TAKES_MEDIA.test(opening) && !TAKES_DOCUMENTS.test(opening);
 }

@@ -4,12 +4,10 @@ import { oncePer } from '../../collections';
 import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
 import { textAt } from '../fields';
-import type { Authorship } from './authorship';
+import { type Authorship, INSERTS, READ_TABLE, tablesIn } from './authorship';
 import { type DefinedFunction, definedFunctions, functionAround } from './defined-functions';
 import { reachedFrom } from './named-calls';
 
-const INSERTS = /\binsert\s+(?:or\s+\w+\s+)?into\s+["`[]?(?:\w+\.)?(\w+)/gi;
-const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
 /** What one person writes for another to read, unlike a to-do list or a chat's history. */
 export const FOR_OTHERS =
   /\b(submit|submissions?|feedbacks?|reviews?|comments?|tickets?|complaints?|contact|[ei]nquir(y|ies)|surveys?|suggestions?|guestbook|testimonials?|applications?|leads?|webhooks?|inbound)\b/;
@@ -53,10 +51,6 @@ function readsOwnDiary(runtime: Runtime, { api = '', target = '', steered, unkno
     ({ routes, text }) => routes.length > 0 && writers.some(({ name }) => text.includes(`${name}(`)),
   );
   return writers.length > 0 && writers.every(isOwn) && !isFedFromOutside;
-}
-
-function tablesIn(text: string, pattern: RegExp): string[] {
-  return [...text.matchAll(pattern)].map(([, table = '']) => table.toLowerCase());
 }
 
 const postedTables = oncePer((runtime: Runtime): Set<string> => {

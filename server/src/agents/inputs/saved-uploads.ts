@@ -5,16 +5,11 @@ import type { Runtime } from '../../flow/runtime';
 import { HOLE } from '../../python/text';
 import { textAt } from '../fields';
 import { loadedSources } from '../loaded-sources';
-import { type Authorship, TAKES_UPLOADS } from './authorship';
+import { type Authorship, isRecordingOrPhoto, TAKES_DOCUMENTS, TAKES_UPLOADS } from './authorship';
 
 /** How far past the taking of an upload the code is read, if its function does not end sooner. */
 const MAX_HANDLING_LENGTH = 2000;
-/** How far to either side of it the sort of file is looked for. */
-const NEARBY = 120;
 const NEXT_DEFINITION = /\n(@|(async )?def |class )/;
-/** A recording or a photo is most often the user's own message. */
-const TAKES_MEDIA = /audio|voice|speech|image|photo|png|jpe?g/i;
-const TAKES_DOCUMENTS = /pdf|docx|csv|xlsx|document/i;
 /** Some libraries hand over an upload as a file that they have already saved. */
 const SAVES_FILE =
   /["']wb\+?["']|\.write_bytes\(|copyfileobj|\b(\w*\.)?save\w*\(|download_to_drive|shutil\.(copy|move)|\bgr\.|\.elements\b|AskFileMessage/;
@@ -113,9 +108,7 @@ const handlingsIn = oncePer((runtime: Runtime): Handling[] =>
   loadedSources(runtime).flatMap(({ text: file }) => {
     return [...file.matchAll(new RegExp(TAKES_UPLOADS, 'g'))].flatMap(({ index }) => {
       const [code = ''] = file.slice(index, index + MAX_HANDLING_LENGTH).split(NEXT_DEFINITION);
-      const before = file.slice(Math.max(0, index - NEARBY), index);
-      const opening = before.slice(before.lastIndexOf('\n') + 1) + code.slice(0, NEARBY);
-      return TAKES_MEDIA.test(opening) && !TAKES_DOCUMENTS.test(opening) ? [] : [{ code, file }];
+      return isRecordingOrPhoto(file, index, code) ? [] : [{ code, file }];
     });
   }),
 );

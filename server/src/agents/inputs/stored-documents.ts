@@ -14,6 +14,7 @@ import {
   SPEAKS_OF_INDEXING,
   TAKES_UPLOADS,
 } from './authorship';
+import { documentHandling } from './sent-documents';
 
 /** Not search engines and hosted indexes, which are filled from elsewhere. */
 const VECTOR_STORE =
@@ -24,6 +25,9 @@ const MAKES_STORE =
   /\.((re)?create_collection|create_index|create_corpus|vector_stores\.create|a?from_(documents|texts))\(/;
 const FILLS_STORE =
   /\.(a?(add|from)_(documents|texts)|upsert|upload_points|import_files|upload_to_file_search_store)\(|\brag\.upload_file\(|collection\.add\(|\bvector_stores\.file\w+\.(create|upload)/;
+/** These also have other uses, so they count only in code that is handed a document. */
+const ADDS_PASSAGES =
+  /\.(upsert_records|upload_collection|add_embeddings|insert_nodes)\(|\.add\([^()]{0,200}\b(documents|embeddings)=|index\.add(_with_ids)?\(/;
 /** Ways of filling a store with text that no loader has read. */
 const FILLS_BY_HAND =
   /\.(a?(add|from)_texts|upsert|upload_points|create_documents)\(|collection\.add\(|\bDocument\(|page_content\s*\+?=/;
@@ -141,12 +145,16 @@ export const authorsInStore = oncePer((runtime: Runtime): Authorship | undefined
   const texts = projectTexts(runtime);
   const anyHas = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
   const fillers = texts.filter((text) => FILLS_STORE.test(text));
+  const fills = ({ text }: { text: string }): boolean => FILLS_STORE.test(text) || ADDS_PASSAGES.test(text);
+  const handling = documentHandling(runtime);
+  if (handling.sure.some(fills)) return UPLOADED;
   if (fillers.length === 0) return undefined;
   if (texts.some((text) => TAKES_UPLOADS.test(text) && SPEAKS_OF_INDEXING.test(text))) return UPLOADED;
   const feeders = texts.filter((text) => FILLS_STORE.test(text) || CALLS_FILLER.test(text));
   if (feeders.some((text) => LOADS_PAGES.test(text) || SCRAPES.test(text)))
     return { does: 'searches stored web pages' };
   if (fillers.some((text) => LOADS_SHARED.test(text))) return { does: 'searches imported shared documents' };
+  if (handling.possible.some(fills)) return undefined;
   const fillsSomethingElse = (name: string): boolean =>
     texts.some((text) => text.includes(`class ${name}`)) && !feeders.some((text) => text.includes(name));
   const loaders = texts

@@ -22,6 +22,7 @@ import { readIntoState, withOutsideText } from './outside-state';
 import { newToolGate } from './placement';
 import { addressesOf } from './remote-agents';
 import { constantUsers, memorySaves } from './run-hazards';
+import { settleOwnMemory } from './own-memory';
 import { sharedMemoryFiles } from './shared-files';
 import { lifetimeOf } from './state';
 import { steeredByState } from './state-sinks';
@@ -39,6 +40,7 @@ export function buildApp(
   entry: AgentNode,
   launches: LaunchSpec[],
   framework: Framework,
+  isOnlyApp: boolean,
 ): App {
   const nodes = graph.reach(entry);
   const { runtime } = project;
@@ -68,14 +70,22 @@ export function buildApp(
     heard,
   );
   settleTools(agents);
+  const gaps = nodes.flatMap((node) => node.gaps);
+  const plugins = launches.flatMap((each) => each.plugins.flatMap(({ value }) => instancesIn(value)));
+  const ambient = [
+    ...heard,
+    ...readIntoState(runtime.startUp.frameworkCalls),
+    ...sentByHooksOf(runtime, plugins, /^(after_(agent|model|run)|on_event)_callback$/),
+    ...readByHooksOf(runtime, plugins, /^(before_(run|agent|model)|on_user_message|after_tool)_callback$/),
+    ...nodes.flatMap((node) => node.ambient),
+  ];
+  if (isOnlyApp && gaps.length === 0) settleOwnMemory(runtime, agents, launches, ambient);
   for (const tool of agents.toReversed().flatMap(({ tools }) => tools)) inheritLegs(tool, agents);
 
   const tools = agents.flatMap((agent) => agent.tools);
-  const gaps = nodes.flatMap((node) => node.gaps);
   const unresolved = tools.flatMap((tool) =>
     tool.unresolved.map(({ at, message }): Note => ({ at, message: `Tool '${tool.name}': ${message}` })),
   );
-  const plugins = launches.flatMap((each) => each.plugins.flatMap(({ value }) => instancesIn(value)));
   const keepsPerUser = tools.some(({ memory }) => memory.some(({ scope }) => scope === 'user'));
   const losesApprovals = [...visits].some(
     ([node, { placements }]) =>
@@ -116,11 +126,7 @@ export function buildApp(
     ruleOfTwo: checkRuleOfTwo({
       agents,
       ambient: [
-        ...heard,
-        ...readIntoState(runtime.startUp.frameworkCalls),
-        ...sentByHooksOf(runtime, plugins, /^(after_(agent|model|run)|on_event)_callback$/),
-        ...readByHooksOf(runtime, plugins, /^(before_(run|agent|model)|on_user_message|after_tool)_callback$/),
-        ...nodes.flatMap((node) => node.ambient),
+        ...ambient,
         ...steeredByState(
           agents,
           nodes.flatMap((node) => node.stateUses),

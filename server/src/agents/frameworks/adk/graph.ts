@@ -66,7 +66,14 @@ export function readApps(project: Project): App[] {
     for (const each of graph.reach(node)) reached.add(each);
   }
   return entries.map((entry) =>
-    buildApp(project, graph, entry, launchesOf(entry), frameworkAt(project, entry.instance.site.path)),
+    buildApp(
+      project,
+      graph,
+      entry,
+      launchesOf(entry),
+      frameworkAt(project, entry.instance.site.path),
+      entries.length === 1,
+    ),
   );
 }
 
