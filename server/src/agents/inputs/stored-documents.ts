@@ -24,7 +24,7 @@ const LOCAL_STORE =
 const MAKES_STORE =
   /\.((re)?create_collection|create_index|create_corpus|vector_stores\.create|a?from_(documents|texts))\(/;
 const FILLS_STORE =
-  /\.(a?(add|from)_(documents|texts)|upsert|upload_points|import_files|upload_to_file_search_store)\(|\brag\.upload_file\(|collection\.add\(|\bvector_stores\.file\w+\.(create|upload)/;
+  /\.(a?(add|from)_(documents|texts)|upsert|upload_points|import_files|upload_to_file_search_store)\(|\brag\.(upload_file|import_files)\b|collection\.add\(|\bvector_stores\.file\w+\.(create|upload)/;
 /** These also have other uses, so they count only in code that is handed a document. */
 const ADDS_PASSAGES =
   /\.(upsert_records|upload_collection|add_embeddings|insert_nodes)\(|\.add\([^()]{0,200}\b(documents|embeddings)=|index\.add(_with_ids)?\(/;
