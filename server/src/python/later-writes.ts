@@ -55,7 +55,24 @@ export function withLaterFields(machine: Machine, instance: Instance, name: stri
     ({ definition }) => indexWriters(definition, fieldsAssignedBy).get(name) ?? [],
   );
   if (writers.length === 0) return value;
+  if (value && isNone(value)) allowAnotherTry(machine, writers, name);
   return afterWriters(machine, name, read, writers, (writer) => machine.attribute(instance, writer.name, site), site);
+}
+
+const triedAgain = new WeakMap<Set<FunctionDef>, Set<FunctionDef>>();
+
+/** Start-up may have called `connect()` only on another object. With no arguments to guess, calling it here blurs nothing. */
+function allowAnotherTry(machine: Machine, writers: FunctionDef[], name: string): void {
+  const { triedWriters } = machine;
+  const again = triedAgain.get(triedWriters) ?? new Set<FunctionDef>();
+  triedAgain.set(triedWriters, again);
+  const waiting = writers.filter((writer) => !again.has(writer));
+  if (waiting.length === 0 || writers.some(({ parameters }) => parameters.length > 1)) return;
+  if (isAssignedFromOutside(machine, name)) return;
+  for (const writer of waiting) {
+    again.add(writer);
+    triedWriters.delete(writer);
+  }
 }
 
 /** A class can hold a client itself, which one of its class methods opens. */
