@@ -19,6 +19,7 @@ import { withOwnSystems } from '../../own-systems';
 import { promptEffects } from './prompts';
 import { entriesOf, isLowLevel, isServer } from './registry';
 import type { ServedSpec } from './tools';
+import { isLocalTwin } from './transport-twins';
 import { unimportedFiles } from './unimported';
 import { webTwinHazards } from './web-twin';
 
@@ -50,6 +51,7 @@ export function readServers(project: Project): App[] {
   const ids: string[] = [];
   return own
     .filter((server) => fullest.includes(server))
+    .filter((server) => !fullest.some((other) => isLocalTwin(project.runtime, server, other)))
     .map((server) => {
       const id = `${project.shortPath(server.site.path)}#${nameOf(project.runtime.sources, server).name}`;
       const ordinal = ids.filter((other) => other === id).length;
