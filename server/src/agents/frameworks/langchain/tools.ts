@@ -49,6 +49,8 @@ const PARAMETERS: Record<string, string> = {
   list_directory: 'dir_path',
 };
 
+const AGENT_AS_TOOL = 'it is an agent, which LangChain refuses as a tool. Call it from a tool function';
+
 export interface GraphTool extends ToolSpec {
   ownGate?: GraphGate;
   /** The value that it was read from. */
@@ -181,8 +183,9 @@ export class ToolReader {
     const name =
       value.kind === 'external' ? lastSegment(value.calls[0]?.path ?? value.path) : labelAt(this.runtime.sources, site);
     const guess = guessEffect(name, site);
+    const why = hasRole(value, 'graph', 'graph-builder') ? AGENT_AS_TOOL : whyUnresolved(value);
     return {
-      ...unresolvedSpec(name, whyUnresolved(value), site),
+      ...unresolvedSpec(name, why, site),
       effects: guess ? [guess] : guessComposio(value, site),
     };
   }
