@@ -16,6 +16,9 @@
 # Whoever takes from a queue is out of sight, and a timer runs the text that it is given.
 - modules: [queue, timeit]
   harmless: ['*Queue', '*.get']
+# A server that a tool starts is judged by its handler.
+- modules: [socketserver.TCPServer, socketserver.ThreadingTCPServer, http.server.HTTPServer, http.server.ThreadingHTTPServer]
+  harmless: ['*']
 # Loading a module by its path runs it.
 - modules: [importlib.util]
   harmless: ['*.find_spec']

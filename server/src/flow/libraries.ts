@@ -85,8 +85,11 @@ export function callLibrary(
   } else if (!model && !mayWrite && !library.service && !callee.isResult && mayAct(callee.path, false)) {
     observation.addEffect(possibleAct(name, site));
   }
-  if (library && losesChosenValue(library, callee, valuesOf(args)))
-    observation.addUnresolved(`nothing shows what '${callee.path}' does with the model's value`, site);
+  if (library && losesChosenValue(library, callee, valuesOf(args))) {
+    const message = `nothing shows what '${callee.path}' does with the model's value`;
+    observation.addUnresolved(message, site);
+    if (/^(queue|asyncio)\.\w*Queue\.put(_nowait)?$/.test(callee.path)) observation.queued.push({ message, at: site });
+  }
   callFunctionArguments(machine, args, callee, site);
   const isPlainResult =
     library &&

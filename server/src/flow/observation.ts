@@ -24,6 +24,8 @@ export class Observation {
   readonly hazards: Hazard[] = [];
   readonly frameworkCalls: FrameworkCall[] = [];
   readonly stores = new Set<Dict | List>();
+  /** The calls that put one of the model's values on a queue, each with the note that says so. */
+  readonly queued: Note[] = [];
   /** Tests that could go either way. */
   readonly undecided: Value[] = [];
   /** The identities that picked records out of what a read had loaded. */

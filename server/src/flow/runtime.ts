@@ -45,9 +45,11 @@ import { callLibrary, readLibraryAttribute } from './libraries';
 import { sentByLogHandlers } from './log-handlers';
 import { type FrameworkCall, Observation } from './observation';
 import { plainBrokers } from './plain-brokers';
+import { settleQueues } from './queue-readers';
 import { type Safeguard, safeguardKind } from './safeguards';
 import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
+import { noteStartedServer } from './started-servers';
 import { mayAct, mayWriteThroughClient, noteAddedClient, noteUnreadDecorator, possibleAct } from './undescribed-calls';
 import { withFileContent } from './project-files';
 import { wayIn } from './way-in';
@@ -140,6 +142,7 @@ export class Runtime implements Host {
     if (observation.keepsChosen) for (const effect of sentLater(this)) observation.addEffect(effect);
     const [logged] = observation.logSites;
     if (logged) for (const effect of sentByLogHandlers(this, logged)) observation.addEffect(effect);
+    settleQueues(this, observation);
     return observation;
   }
 
@@ -163,6 +166,7 @@ export class Runtime implements Host {
       born: heap.stamp(),
     };
     fillFields(this.machine, instance, args, symbol.positional);
+    if (symbol.role === 'graph') instance.builtAs = nameGivenTo(this.machine.frame);
     for (const name of symbol.lists) {
       const given =
         instance.fields.get(name) ?? instance.of?.lineage.find(({ fields }) => fields.has(name))?.fields.get(name);
@@ -191,6 +195,7 @@ export class Runtime implements Host {
       this.safeguards.set(JSON.stringify([site, trace[0]?.at]), { kind, args, site, trace });
     }
     noteSearchingModel(this.observation, callee, args, site);
+    if (!this.isStartingUp) noteStartedServer(this, callee, args, site);
     const intercepted = this.intercept(this, callee, args, site);
     // An adapter may keep notes on anything of its framework's but the context that it made for this trial.
     const isOnContext = callee.owner && !this.machine.heap.isShared(callee.owner);
@@ -414,6 +419,16 @@ export class Runtime implements Host {
       this.observation = outer;
     }
   }
+}
+
+/** A wrapper's constructor may leave the building to another of its methods. */
+function nameGivenTo({ running, scope, self, caller }: Frame): string | undefined {
+  const parameter = running?.definition.parameters.find(({ name }) => /^(agent_)?name$/.test(name));
+  const given = parameter ? scope.variables.get(parameter.name) : undefined;
+  // A module's `__name__` is known by its file.
+  if (given?.kind === 'data') return /(\w+)(\/__init__)?\.py$/.exec(given.nameOf ?? '')?.[1];
+  if (given) return given.kind === 'constant' && typeof given.value === 'string' ? given.value : undefined;
+  return self?.kind === 'instance' && caller?.self === self ? nameGivenTo(caller) : undefined;
 }
 
 /** As in `settings.get("section", chosen)`. */

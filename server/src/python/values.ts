@@ -151,6 +151,8 @@ export interface Instance extends Mutable {
   symbol?: string;
   /** The name of that class as the code has it, where it has several. */
   writtenAs?: string;
+  /** The `name` that the app's own factory or wrapper class was given when it built this graph. */
+  builtAs?: string;
   /** It has been copied, so it may exist only as a pattern for its copies. */
   isTemplate?: boolean;
   /** It stands for any number of like objects, so a test of a field picks some of them. */

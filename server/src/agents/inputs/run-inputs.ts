@@ -15,7 +15,7 @@ import { withAuthors } from './authors';
 import { deliveriesTo, keptDeliveries } from './deliveries';
 import { textAt } from '../fields';
 import { repliesSent } from '../outlets';
-import { relayedReplies } from './relays';
+import { inputsBehind, relayedReplies } from './relays';
 
 export interface RunInput {
   run: FrameworkCall;
@@ -42,7 +42,8 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
   const varying = inputs.flatMap(({ run, input }) => (input && !literalsOf(input.value) ? [{ run, input }] : []));
   const reads = new Set(
     varying
-      .flatMap(({ input }) => originsIn(input.value))
+      .flatMap(({ run, input }) => [input.value, ...inputsBehind(runtime, originsIn(input.value), run.callee.owner)])
+      .flatMap((value) => originsIn(value))
       .flatMap((origin) => readsByOrigin.get(origin.root ?? origin) ?? []),
   );
   const does = 'takes messages from users that its config calls untrusted';
@@ -65,7 +66,9 @@ export function inputEffects(project: Project, entry: Site, inputs: RunInput[], 
       if (!/\w/.test(target)) return [inDoubt({ ...passed, legs: ['A', ...passed.legs] })];
       return isDataFile(effect) ? [inDoubt(passed)] : [];
     }),
-    ...varying.flatMap(({ input }) => relayedReplies(runtime, entry, originsIn(input.value), input.site)),
+    ...varying.flatMap(({ run, input }) =>
+      relayedReplies(runtime, entry, originsIn(input.value), input.site, run.callee.owner),
+    ),
     ...doubtsFromNames(runtime, [...varying.map(({ input }) => input.site), ...schemas]),
     ...inputs.flatMap(({ run, input }) => repliesSent(project, run, !input || !literalsOf(input.value))),
   ];

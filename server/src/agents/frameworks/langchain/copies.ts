@@ -8,6 +8,8 @@ import type { AgentReading, HeldTool } from './reading';
 /** One place builds an agent again with fewer tools: a fallback, or a singleton seen from another caller. */
 export function isLesserCopy(lesser: AgentReading, fuller: AgentReading): boolean {
   if (lesser.name !== fuller.name || siteKey(lesser.instance.site) !== siteKey(fuller.instance.site)) return false;
+  const [own, others] = [lesser.instance.builtAs, fuller.instance.builtAs];
+  if (own && others && own !== others) return false;
   if (lesser.tools.length + lesser.members.length === 0 && fuller.tools.length > 0) return true;
   return (
     lesser.instruction?.text === fuller.instruction?.text &&

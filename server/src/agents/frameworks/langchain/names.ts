@@ -68,8 +68,9 @@ export function nameUnnamed(
   for (const [reading, name] of renamed) reading.name = name;
   // Baselines know an agent by its name, so those that still share one are told apart by a note.
   for (const reading of unnamed) {
-    const list =
-      unnamed.some((other) => other !== reading && other.name === reading.name) && listedIn(runtime, reading);
+    if (!unnamed.some((other) => other !== reading && other.name === reading.name)) continue;
+    const [list, { builtAs }] = [listedIn(runtime, reading), reading.instance];
     if (list) reading.nameNote = `Its tools are listed in '${list}'.`;
+    else if (builtAs) reading.nameNote = `It is built under the name '${builtAs}'.`;
   }
 }

@@ -43,7 +43,7 @@ export class Roster {
         (instancesIn(fieldOf(instance, 'builder')?.value)[0] ?? this.firstAlternative(instance)).site,
         instance.fields.has('checkpointer'),
       ],
-      fresh.name,
+      [fresh.name, instance.builtAs],
       fresh.tools.map(({ name, definition, gate, effects }) => [
         name,
         definition,
