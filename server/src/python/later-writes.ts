@@ -26,6 +26,8 @@ const SETS_ANOTHERS_FIELD = /^[ \t]{1,80}(?!(?:self|cls)\.\w+[ =])[\w.]{1,80}\.(
 const SETS_ENTRY = /\[["'](\w{1,80})["']\] ?\+?= ?(?![= ]|None\b)/g;
 const UPDATES_ENTRIES = /(?:\.update\(|\|= ?(?=\{))((?:[^()\n]|\([^()]{0,200}\)|(?<=[,({])\n){1,400})/g;
 const UPDATED_KEY = /\b(\w{1,80})(?:["'] ?:| ?=(?!=)) ?(?! |None\b)/g;
+/** Any other writer may be the app's whole work, which is too costly to run for each tool. */
+const CONNECTS = /^_*(\w+_)?((re)?connect(ed|ion)?|open|login|authenticate)$/;
 const LOOK_BACK = 2000;
 const NAMES_A_STAGE = /(^|_)(step|stage|state|status|phase|mode)$/i;
 
@@ -66,7 +68,7 @@ function allowAnotherTry(machine: Machine, writers: FunctionDef[], name: string)
   const { triedWriters } = machine;
   const again = triedAgain.get(triedWriters) ?? new Set<FunctionDef>();
   triedAgain.set(triedWriters, again);
-  const waiting = writers.filter((writer) => !again.has(writer));
+  const waiting = writers.filter((writer) => CONNECTS.test(writer.name) && !again.has(writer));
   if (waiting.length === 0 || writers.some(({ parameters }) => parameters.length > 1)) return;
   if (isAssignedFromOutside(machine, name)) return;
   for (const writer of waiting) {
