@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
+import { withKnownField } from '../python/data-fields';
 import { join } from '../python/join';
 import type { Machine } from '../python/machine';
 import { taintOf } from '../python/taint';
@@ -23,6 +24,7 @@ const READABLE = /\.(md|txt|j2|jinja2?|prompt|sql|json|ya?ml|toml)$/i;
 const PROSE = /\.(md|txt|j2|jinja2?|prompt)$/i;
 const RENDERS = /^jinja2\..*\b(Template|from_string|get_template)\.render$/;
 const TEMPLATE_TAG = /\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}/;
+const FRONT_MATTER = /^\s*(-{3,}|\+{3,})\r?\n[^]*?\n\1\r?\n/;
 const IS_PAGE = /<(!doctype|html|body|div|table)\b/i;
 const MAX_PROMPT_FILES = 4;
 const MAY_HOLD_SECRETS = /token|secret|credential|service.?account|(^|[_.-])(api_?)?keys?\./i;
@@ -53,6 +55,9 @@ export function withFileContent(
 ): Value {
   const name = lastSegment(callee.path);
   if (files.isStartingUp && RENDERS.test(callee.path)) return rendered(files, callee, result, site);
+  if (files.isStartingUp && /^frontmatter\.loads?$/.test(callee.path)) return post(files, callee, args, result, site);
+  if (files.isStartingUp && /^jinja2\..*\.get_source$/.test(callee.path))
+    return source(files, callee, args, result, site);
   const parser = files.isStartingUp ? PARSERS.find(([pattern]) => pattern.test(callee.path))?.[1] : undefined;
   const given = args.positional[0]?.value;
   const readsText = name === 'read' || name === 'read_text';
@@ -75,20 +80,46 @@ function rendered(files: ProjectFiles, { calls }: External, result: Value, site:
   if (!made || !given) return result;
   const texts =
     lastSegment(made.path) === 'get_template'
-      ? templatesNamed(files, calls[0]?.args.keywords.get('loader')?.value, given, site)
+      ? textsNamed(files, templatePaths(calls[0]?.args.keywords.get('loader')?.value, given), site)
       : textsIn(files, given, site);
   if (texts.length === 0 || texts.some((text) => IS_PAGE.test(text))) return result;
   const hole = data(taintOf(result));
   return join(texts.map((text) => concatenate(text.split(TEMPLATE_TAG).flatMap((words) => [words, hole]))));
 }
 
-function templatesNamed(files: ProjectFiles, loader: Value | undefined, named: Value, site: Site): string[] {
+/** A prompt under a block of metadata. `load` takes a path or an open file, and `loads` the text. */
+function post(files: ProjectFiles, { path }: External, args: Arguments, result: Value, site: Site): Value {
+  const given = args.positional[0]?.value;
+  if (!given || result.kind !== 'external') return result;
+  const isPath = path.endsWith('.load') && given.kind !== 'external';
+  const texts = isPath ? textsNamed(files, pathsIn(given), site) : textsIn(files, given, site);
+  if (texts.length === 0) return result;
+  const other = data(taintOf(result));
+  const content = join(texts.map((text) => concatenate([text.replace(FRONT_MATTER, ''), other])));
+  return withKnownField({ ...result }, 'content', content);
+}
+
+/** A Jinja loader gives a template's text, its path, and a test of whether it has changed. */
+function source(files: ProjectFiles, { calls }: External, args: Arguments, result: Value, site: Site): Value {
+  const loader = calls[0]?.args.keywords.get('loader')?.value;
+  const paths = templatePaths(loader, args.positional[1]?.value ?? result);
+  const texts = textsNamed(files, paths, site);
+  if (texts.length === 0) return result;
+  const other = data(taintOf(result));
+  const items = [join(texts.map((text) => concatenate([text, other]))), join(paths.map(constant)), result];
+  return files.machine.heap.list(
+    'tuple',
+    items.map((value) => ({ value, site })),
+  );
+}
+
+function templatePaths(loader: Value | undefined, named: Value): string[] {
   if (loader?.kind !== 'external' || lastSegment(loader.path) !== 'FileSystemLoader') return [];
   const args = loader.calls[0]?.args;
   const [folder] = pathsIn((args?.positional[0] ?? args?.keywords.get('searchpath'))?.value);
   const names = stringsOf(named).filter((name) => PROSE.test(name));
   if (folder === undefined) return [];
-  return names.slice(0, MAX_PROMPT_FILES).flatMap((name) => textNamed(files, posix.join(folder, name), site) ?? []);
+  return names.map((name) => posix.join(folder, name));
 }
 
 function pathsIn(value: Value | undefined): string[] {
@@ -102,11 +133,14 @@ function textsIn(files: ProjectFiles, value: Value, site: Site): string[] {
     : [];
 }
 
-/** Where the code picks among prompt files, each of them. Of settings files, the first stands for the rest. */
 function textsAt(files: ProjectFiles, { path, text, calls }: External, site: Site): string[] {
   if (!/^(pathlib|builtins\.open|io\.open|aiofiles\.open)/.test(path)) return [];
   const named = path.startsWith('pathlib') ? (text ?? calls[0]?.on) : calls[0]?.args.positional[0]?.value;
-  const names = pathsIn(named);
+  return textsNamed(files, pathsIn(named), site);
+}
+
+/** Where the code picks among prompt files, each of them. Of settings files, the first stands for the rest. */
+function textsNamed(files: ProjectFiles, names: string[], site: Site): string[] {
   const picked = names.slice(0, names.every((name) => PROSE.test(name)) ? MAX_PROMPT_FILES : 1);
   return picked.flatMap((name) => textNamed(files, name, site) ?? []);
 }

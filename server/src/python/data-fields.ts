@@ -9,6 +9,12 @@ interface Access {
 }
 
 const accessByObject = new WeakMap<External, Access>();
+const knownByObject = new WeakMap<External, { field: string; value: Value }>();
+
+export function withKnownField(object: External, field: string, value: Value): External {
+  knownByObject.set(object, { field, value });
+  return object;
+}
 
 export function withDataField(object: External, access: Access): External {
   accessByObject.set(object, access);
@@ -16,6 +22,8 @@ export function withDataField(object: External, access: Access): External {
 }
 
 export function dataField(object: External, name: string): Value | undefined {
+  const known = knownByObject.get(object);
+  if (name === known?.field) return known.value;
   const access = accessByObject.get(object);
   if (name !== access?.field && name !== access?.getter) return undefined;
   const held = data(fieldTaint(object.taint, access.field));
