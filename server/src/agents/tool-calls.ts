@@ -4,6 +4,7 @@ import { describeLeak, secretsInUncaught } from '../flow/failed-requests';
 import { secretIn } from '../flow/held-credentials';
 import type { Observation } from '../flow/observation';
 import { annotatedTypes, chosenByModel, visibleParameters } from '../flow/parameters';
+import { noteRecordType } from '../flow/record-fields';
 import type { Runtime } from '../flow/runtime';
 import { makeArguments } from '../python/arguments';
 import { catcherOf } from '../python/handlers';
@@ -41,10 +42,11 @@ export function callWithChosenArguments(machine: Machine, callee: Value, inject:
       const parameters = visibleParameters(option);
       const keywords = parameters
         .filter(({ star }) => !star)
-        .map((parameter): [string, Value] => [
-          parameter.name,
-          inject(option, parameter) ?? chosenByModel(parameter.name),
-        ]);
+        .map((parameter): [string, Value] => {
+          const value = inject(option, parameter) ?? chosenByModel(parameter.name);
+          noteRecordType(value, parameter.annotation, (option.wraps ?? option).scope);
+          return [parameter.name, value];
+        });
       for (const parameter of parameters.filter(({ annotation }) => annotation))
         for (const type of annotatedTypes(machine, option, parameter))
           if (type.kind === 'class') runValidators(machine, type, chosenByModel(parameter.name), site);

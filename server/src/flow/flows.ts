@@ -6,6 +6,7 @@ import { holesOf, variantsOf } from '../python/text';
 import type { Slot, Value } from '../python/values';
 import { IDENTITY } from './identity-names';
 import { ownerKeysIn } from './owner-keys';
+import { numbersInRecords } from './record-fields';
 
 const QUANTITY =
   /(^|[_.])((?<!limit_)amount|lamports|satoshis|cents|quantity|qty|shares|price|total|replicas|count|units|volume|lots|monto|cantidad|valor|quantidade)(_\w+)?$/i;
@@ -79,7 +80,7 @@ export function circumstancesOf(machine: Machine, args: Value[]): Pick<Effect, '
   const keys = args.some((value) => isChosen(value)) ? ownerKeysIn(args) : [];
   return {
     flows: [
-      ...namedFlows(machine, 'quantity', QUANTITY, args),
+      ...namedFlows(machine, 'quantity', QUANTITY, [...args, ...numbersInRecords(args)]),
       ...identitiesIn(machine, args.map(withoutSearchTerms), keys),
     ],
     conditions: [

@@ -72,6 +72,12 @@ export function isObjectInState(machine: Machine, value: Value, method: string):
   return CLIENT_METHOD.test(method) || (!PLAIN_METHODS.has(method) && loadedClasses(machine).some(defines));
 }
 
+/** The dump of a model's record has the same fields, unless it is told which to keep. */
+function dumpsWholeRecord({ taint }: Data, method: string, { keywords }: Arguments): boolean {
+  const isArgument = taint.length > 0 && taint.every(({ kind }) => kind === 'model');
+  return isArgument && /^(model_dump|dict)$/.test(method) && !keywords.has('include') && !keywords.has('exclude');
+}
+
 function callDataMethod(machine: Machine, receiver: Data, name: string, args: Arguments, site: Site): Value {
   if (
     (receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) ||
@@ -84,6 +90,7 @@ function callDataMethod(machine: Machine, receiver: Data, name: string, args: Ar
     if (key && key.kind !== 'constant') machine.host.onLookUp(receiver, key, site);
     return join([partOf(receiver, key), ...others]);
   }
+  if (dumpsWholeRecord(receiver, name, args)) return receiver;
   callFunctionArguments(machine, args, receiver, site);
   const result = fillSetting(receiver, name, args) ?? callStringMethod(machine, receiver, name, args, site);
   if (receiver.setting && result.kind === 'data' && /strip$|^removesuffix$/.test(name))

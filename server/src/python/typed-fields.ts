@@ -38,7 +38,8 @@ export function safeFieldsOf({ lineage }: ClassValue): Map<string, readonly stri
 
 /** The sinks that are safe for a value with this annotation and default, either of which may hold a pattern. */
 export function sinksSafeAs(annotation: Expr | undefined, fallback: Expr | undefined, scope: Scope): readonly string[] {
-  if (annotation && isScalar(annotation, scope)) return EVERY_SINK;
+  if (annotation && isScalar(annotation, scope))
+    return hasCeiling(annotation, fallback, scope) ? [...EVERY_SINK, 'quantity'] : EVERY_SINK;
   const [only, ...others] = annotation ? alternativesOf(annotation) : [];
   const alias = only && others.length === 0 ? aliasOf(only, scope) : undefined;
   const pattern = descendants([annotation, fallback, alias].flatMap((each) => each ?? []))
@@ -46,6 +47,16 @@ export function sinksSafeAs(annotation: Expr | undefined, fallback: Expr | undef
     .find(({ name }) => name === 'pattern')?.value;
   const source = pattern?.kind === 'literal' ? String(pattern.value) : '';
   return /^\^.*\$$/.test(source) ? sinksSafeFor(source) : [];
+}
+
+/** Whether a number is declared with an upper bound, as by `Field(le=100)`. */
+export function hasCeiling(annotation: Expr, fallback: Expr | undefined, scope: Scope): boolean {
+  const aliases = alternativesOf(annotation).flatMap((each) => aliasOf(each, scope) ?? []);
+  return descendants([annotation, fallback ?? [], aliases].flat()).some(
+    (node) =>
+      node.kind === 'call' &&
+      (/^L[et]$/.test(lastName(node.callee) ?? '') || node.args.some(({ name }) => name === 'le' || name === 'lt')),
+  );
 }
 
 /** The functions in `Annotated[str, AfterValidator(check)]`, written in place or under a name. */
