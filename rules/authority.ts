@@ -1,5 +1,5 @@
 // Telling checks of who is asking, and of whether someone agreed, from other tests. Both go by names.
-import type { Note, Tool } from './facts';
+import type { App, Note, Tool } from './facts';
 import { isOpen } from './queries';
 import { quotedNames } from './wording';
 
@@ -44,18 +44,27 @@ export function approvalConditions({ effects, gate }: Tool): string[] {
 }
 
 /** How the model can supply a tool's approval by itself, if it can. */
-export function selfApproval(tool: Tool, tools: Tool[]): Note | undefined {
+export function selfApproval(tool: Tool, { tools, agents }: Pick<App, 'tools' | 'agents'>): Note | undefined {
   for (const name of approvalConditions(tool)) {
     if (!name.startsWith('state.'))
       return { at: tool.definition, message: `the model fills in '${name.replace(/^args\./, '')}' itself` };
     for (const setter of tools.filter((other) => other !== tool && isOpen(other.gate.kind))) {
-      const write = setter.stateWrites.find(({ key }) => name === `state.${key}` || name.startsWith(`state.${key}.`));
+      const write = setter.stateWrites.find(({ key }) => isUnder(name, key));
       if (write) return { at: write.at, message: `the model can set '${write.key}' by calling '${setter.name}'` };
       const open = setter.stateWrites.find(({ isAnyKey }) => isAnyKey);
       if (open) return { at: open.at, message: `the model can set any key of the state by calling '${setter.name}'` };
     }
+    // An agent with a gated tool may be passing on a person's answer.
+    for (const agent of agents.filter((each) => each.tools.every(({ gate }) => isOpen(gate.kind)))) {
+      const write = agent.stateWrites.find(({ key }) => key === agent.outputKey && isUnder(name, key));
+      if (write) return { at: write.at, message: `'${write.key}' is the reply of the model behind '${agent.name}'` };
+    }
   }
   return ownToken(tool, tools);
+}
+
+function isUnder(name: string, key: string): boolean {
+  return name === `state.${key}` || name.startsWith(`state.${key}.`);
 }
 
 /** The tool asks for a token that a preview hands to the model. */

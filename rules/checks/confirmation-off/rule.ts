@@ -10,7 +10,7 @@ export default defineRule({
   concernsTheHost: true,
   *checkApp(app) {
     for (const tool of actingTools(app)) {
-      if (tool.gate.kind !== 'none' || selfApproval(tool, app.tools)) continue;
+      if (tool.gate.kind !== 'none' || selfApproval(tool, app)) continue;
       if (tool.kind === 'step') yield* runByStep(app, tool);
       if (!tool.hookable) continue;
       const [effect = tool.effects.find(({ callsAnyTool }) => callsAnyTool)] = consequentialEffects(app, tool);

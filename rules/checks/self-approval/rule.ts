@@ -9,7 +9,7 @@ export default defineRule({
   severity: 'high',
   *checkApp(app) {
     for (const tool of actingTools(app)) {
-      const how = tool.gate.kind === 'none' ? selfApproval(tool, app.tools) : undefined;
+      const how = tool.gate.kind === 'none' ? selfApproval(tool, app) : undefined;
       const [effect] = consequentialEffects(app, tool);
       if (!how || !effect) continue;
       yield {

@@ -50,7 +50,7 @@ export function settleTools(agents: Agent[]): void {
     )
       tool.authority = 'central';
   // Gates are settled together, since each may depend on whether another tool is gated.
-  const gates = tools.map((tool) => approvalByState(tool, tools));
+  const gates = tools.map((tool) => approvalByState(tool, tools, agents));
   tools.forEach((tool, index) => (tool.gate = gates[index] ?? tool.gate));
 }
 
@@ -69,13 +69,13 @@ function authorityOf(tool: Tool, agent: Agent): Authority {
 }
 
 /** An action that waits for a flag in state is gated only if no ungated tool can set the flag. */
-function approvalByState(tool: Tool, tools: Tool[]): Tool['gate'] {
+function approvalByState(tool: Tool, tools: Tool[], agents: Agent[]): Tool['gate'] {
   const { gate } = tool;
   const key = approvalConditions(tool)
     .find((name) => name.startsWith('state.'))
     ?.slice('state.'.length);
   if (!key || (gate.kind !== 'none' && gate.kind !== 'unknown')) return gate;
-  if (selfApproval(tool, tools)) return { ...gate, kind: 'none', why: `the model can set '${key}' itself` };
+  if (selfApproval(tool, { tools, agents })) return { ...gate, kind: 'none', why: `the model can set '${key}' itself` };
   return {
     ...gate,
     kind: 'unknown',
