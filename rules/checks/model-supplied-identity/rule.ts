@@ -1,6 +1,7 @@
-import { type App, defineRule, type Effect } from '../../api';
+import { type App, defineRule, type Effect, type Report } from '../../api';
 import { checksPrincipal, isPrincipal } from '../../authority';
 import { onSink, type Reach, reaches } from '../../flow-rules';
+import { actingTools, isOpen, traceTo } from '../../queries';
 import { listed } from '../../wording';
 
 /** There an id names the operator's own account, a colleague or a public profile, and the credential sets the limit. */
@@ -35,6 +36,8 @@ const SENDS_A_MESSAGE =
 const ADDS_IF_NEW = /^_*(ensure_\w+_exists?$|(get|find)_or_(create|add|register)_)/;
 const MAKES_A_PERSON =
   /^(?:register|create|add|insert|onboard|enrol+)_(?:new_)?(user|customer|member|patient|employee|client|student)$/;
+const CALLERS_KEY =
+  /^state\.(([^.]*[_:])?(user|customer|patient|employee|student|member|account|tenant)_?(id|email))$/i;
 
 export default defineRule({
   id: 'model-supplied-identity',
@@ -59,8 +62,35 @@ export default defineRule({
         confidence: isBackOffice(app, reach) ? 'low' : 'medium',
       };
     }
+    yield* overwrittenIdentities(app);
   },
 });
+
+/** An id in the state is the model's to choose too, once a tool writes whichever key the model names. */
+function* overwrittenIdentities(app: App): Generator<Report> {
+  const tools = actingTools(app);
+  const [use] = tools.flatMap((tool) =>
+    tool.effects
+      .filter(({ legs, system }) => legs.some((leg) => leg !== 'A') && !NO_END_USERS.test(system))
+      .flatMap(({ usesContext = [], at }) =>
+        usesContext.flatMap((name) => CALLERS_KEY.exec(name)?.[1] ?? []).map((key) => ({ tool, key, at })),
+      )
+      .filter(() => tool.authority !== 'central' && !tool.tests.includes('context.user_id')),
+  );
+  if (!use) return;
+  for (const tool of tools.filter(({ gate }) => isOpen(gate.kind) && !gate.checksCalls)) {
+    const write = tool.stateWrites.find(({ isAnyKey }) => isAnyKey);
+    if (!write) continue;
+    yield {
+      message: `'${tool.name}' lets the model set any key of the state, including '${use.key}', which decides whose data '${use.tool.name}' uses. Accept only the keys that the model needs.`,
+      at: write.at,
+      subject: tool.name,
+      related: [...traceTo(tool), { at: use.at, message: `'${use.key}' is used here` }],
+      tool,
+      confidence: 'medium',
+    };
+  }
+}
 
 /** Behind a toolset, the server's own tool. */
 function nameOf({ tool, effect }: Reach): string {
