@@ -13,6 +13,7 @@ import {
   type External,
   constant,
   DATA,
+  external,
   type Instance,
   lastSegment,
   literalsOf,
@@ -95,6 +96,8 @@ function isEnum(value: ClassValue): boolean {
 
 export function instantiate(machine: Machine, of: ClassValue, args: Arguments, site: Site): Value {
   if (isEnum(of)) return enumMembers(of, args.positional[0]?.value);
+  // At run time a TypedDict is a plain dict.
+  if (extendsNamed(of, /^TypedDict$/)) return machine.call(external('builtins.dict'), args, site);
   const symbol = of.foreignBases.flatMap(
     (base) => (base.kind === 'external' && machine.host.symbolOf(base.path)) || [],
   )[0];
