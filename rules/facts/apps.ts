@@ -29,6 +29,8 @@ export interface Agent {
   /** Set when the name is computed, to say what stands in for it. */
   nameNote?: string;
   at: Span;
+  /** Where the graph that it is compiled from is made. */
+  compiledFrom?: Span;
   /** Where it is listed as a sub-agent. */
   mentions: Span[];
   subAgents: string[];

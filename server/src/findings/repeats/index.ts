@@ -2,6 +2,7 @@ import type { App } from '../../../../rules/api';
 import type { Sources } from '../../syntax/source';
 import type { Finding } from '../findings';
 import { compareFindings } from '../merge';
+import { withOneFindingPerGraph } from './compiled-twice';
 import { withoutRepeatsOnServers } from './hosted-servers';
 import { withOneFindingPerSetting } from './process-settings';
 import { withOneFindingPerTool } from './registrations';
@@ -11,7 +12,8 @@ import { withoutRepeatsOnUnrunAgents } from './unrun-agents';
 
 /** Folds sorted findings that have one cause. It comes after directives and config, which apply to each part. */
 export function withOneFindingPerCause(findings: Finding[]): Finding[] {
-  return withOneFindingPerSetting(withOneFindingPerSource(withOneFindingPerTool(findings))).sort(compareFindings);
+  const perTool = withOneFindingPerTool(withOneFindingPerGraph(findings));
+  return withOneFindingPerSetting(withOneFindingPerSource(perTool)).sort(compareFindings);
 }
 
 /** Takes out of the default view what another app's finding already says. A rule sees one app, so it cannot. */

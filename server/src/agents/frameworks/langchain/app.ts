@@ -5,6 +5,7 @@ import type { Instance } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
+import { fieldOf, instancesIn } from '../../fields';
 import { lenientChecks } from '../../lenient-checks';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { inheritLegs, toolOf } from '../../tool-facts';
@@ -62,6 +63,7 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
     });
     return {
       ...{ id, name, nameNote, at: instance.site, tools, instruction, nodePrompts, stateWrites },
+      compiledFrom: instancesIn(fieldOf(instance, 'builder')?.value)[0]?.site,
       mentions: readings.flatMap(({ members: all }) =>
         all.filter(({ agent }) => roster.read(agent) === reading).map(({ site }) => site),
       ),

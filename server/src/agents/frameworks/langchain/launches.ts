@@ -11,6 +11,7 @@ import {
   optionsOf,
   type Site,
   type Slot,
+  stringsOf,
   type Value,
 } from '../../../python/values';
 import type { Project } from '../../adapter';
@@ -183,10 +184,15 @@ export function automaticResume(runtime: Runtime, { runs, resumes, served }: Sta
 /** With one thread or memory for every caller, they share a conversation. */
 export function sharedThreads(runtime: Runtime, { instance: agent }: AgentReading, starts: Starts): Hazard[] {
   const ids = (key: string, runs: FrameworkCall[]): Hazard[] =>
-    runs
-      .flatMap((run) => settingOf(agent, run, key))
-      .filter((slot) => isSameForEveryCaller(runtime, slot))
-      .map((slot) => hazard(slot, key));
+    runs.flatMap((run) =>
+      settingOf(agent, run, key)
+        .filter((slot) => isSameForEveryCaller(runtime, slot))
+        .map((slot) => (variesElsewhere(run, key) ? hazardOnOneWay(run, slot, key) : hazard(slot, key))),
+    );
+  const variesElsewhere = ({ site }: FrameworkCall, key: string): boolean =>
+    runtime.startUp.frameworkCalls
+      .filter((other) => other.inHandler && siteKey(other.site) === siteKey(site))
+      .some((other) => settingOf(agent, other, key).some((slot) => !isSameForEveryCaller(runtime, slot)));
   const { runs, hasCheckpointer } = starts;
   const says = (pattern: RegExp, { site }: FrameworkCall): boolean =>
     [site, agent.site].some(({ path }) => pattern.test(runtime.sources.read(path)?.text ?? ''));
@@ -221,4 +227,12 @@ function sharesCheckpoints(runtime: Runtime, agent: Instance, run: FrameworkCall
 function hazard({ site }: Slot, subject: string): Hazard {
   const message = `every caller gets the same ${subject}, so they share one conversation`;
   return { kind: 'constant-user', at: site, subject, message };
+}
+
+/** Other callers bring an id of their own to the same call. */
+function hazardOnOneWay({ trace }: FrameworkCall, slot: Slot, subject: string): Hazard {
+  const [fixed] = stringsOf(slot.value);
+  const id = fixed ? `the ${subject} '${fixed}'` : `the same ${subject}`;
+  const message = `one way to this call gives all of its callers ${id}, so they share one conversation`;
+  return { ...hazard(slot, subject), message, related: trace };
 }
