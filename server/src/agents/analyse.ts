@@ -17,6 +17,7 @@ import { mcp } from './frameworks/mcp';
 import { openaiAgents } from './frameworks/openai';
 import { makesNoSpans } from './frameworks/openai/tracing';
 import { additionsTo, lateAdditions } from './late-tools';
+import { lostCallersOf, type LostImport } from './lost-callers';
 import { plainClientHazards } from './mcp-connections';
 import { openAsSpace } from './web/hosting';
 import { openLibraryServers } from './web/library-servers';
@@ -28,7 +29,7 @@ import { traceFlagsIn, tracingSetByDeployment } from './web/deployed-tracing';
 import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
 import { isScreenedSave } from './screened-saves';
-import { listedServers } from './server-lists';
+import { listedServers, withoutRepeatedLaunches } from './server-lists';
 import { sharedHistories } from './web/shared-history';
 import { uncheckedContextsIn } from './tls-contexts';
 import { uncheckedPeersIn } from './unchecked-peers';
@@ -65,6 +66,8 @@ export interface Unit {
   frameworks?: string[];
   /** The files again, by how many imports lie between each and a framework. */
   nearestFirst?: string[];
+  /** Imports anywhere in the workspace that may be meant for one of the files. */
+  lostImports?: LostImport[];
 }
 
 export interface UnitSettings extends Omit<Project, 'runtime' | 'resolver' | 'files' | 'appsOf'> {
@@ -120,6 +123,8 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
   const gaps = [partlyRead, shortageIn(project) ?? failures()[0]].filter((gap) => gap !== undefined);
   for (const app of apps) for (const gap of gaps) leaveOpen(app, gap);
   for (const app of apps) for (const gap of additionsTo(app, additions)) leaveOpen(app, gap);
+  for (const app of apps)
+    for (const gap of lostCallersOf(app, unit.lostImports ?? [], unit.files, sources)) leaveOpen(app, gap);
 
   const passedOver = neverLoaded(project);
 
@@ -167,6 +172,7 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
     const sharesIds = app.hazards.some(({ kind, confidence }) => kind === 'constant-user' && confidence !== 'medium');
     const inFront = app.server ? [] : [...proxies, ...(sharesIds ? [] : pageIds)];
     app.hazards = [...withRenderedReplies(runtime, withMutedLogsDoubted(app.hazards, texts), pages), ...inFront];
+    app.hazards = withoutRepeatedLaunches(app.hazards, apps, texts);
     if (!app.server && !app.hazards.some(({ kind }) => kind === 'trace-export')) app.hazards.push(...deployedTracing);
   }
   const servesAgents = apps.length === 0 && ADAPTERS.some((adapter) => adapter.servesAgents(runtime));

@@ -165,7 +165,7 @@ function findBuilders(runtime: Runtime, frameworkNames: string[]): Builder[] {
   return candidates.filter((candidate) => builders.has(candidate));
 }
 
-const calledNames = oncePerStatement((definition: Definition): Set<string> => {
+export const calledNames = oncePerStatement((definition: Definition): Set<string> => {
   const mentioned = descendants(definition.body).flatMap((node) =>
     node.kind === 'call'
       ? [className(node.callee), qualifiedName(node.callee), bareCall(node.callee), ...keywordNames(node)]

@@ -36,6 +36,17 @@ export function listedServers(sources: Source[], apps: App[], known: Hazard[]): 
   return listed.filter((list) => !list.some(({ subject }) => followed.includes(subject))).flat();
 }
 
+/** Launches that all take a package's name from one place are mended there, so its toolset's finding is enough. */
+export function withoutRepeatedLaunches(hazards: Hazard[], apps: App[], sources: Source[]): Hazard[] {
+  const fetched = apps.flatMap(({ tools }) => tools).flatMap(({ extension }) => extension?.fetches ?? []);
+  const isWrittenOnce = (name: string): boolean =>
+    sources.flatMap(({ text }) => [`"${name}"`, `'${name}'`].flatMap((word) => text.split(word).slice(1))).length === 1;
+  return hazards.filter(
+    ({ kind, subject }) =>
+      kind !== 'unpinned-server' || !fetched.some(({ name }) => name === subject) || !isWrittenOnce(subject),
+  );
+}
+
 function parsed(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -7,6 +7,7 @@ import type { Sources } from '../syntax/source';
 import type { Unit } from './analyse';
 import { mayHoldFrameworkClass } from './framework-source';
 import { importedAs, LinkReader, type Links, namesImportedBy } from './links';
+import type { LostImport } from './lost-callers';
 
 export class UnitFinder {
   private readonly reader: LinkReader;
@@ -17,7 +18,7 @@ export class UnitFinder {
 
   constructor(
     private readonly sources: Sources,
-    resolver: ModuleResolver,
+    private readonly resolver: ModuleResolver,
     private readonly paths: string[],
   ) {
     this.reader = new LinkReader(sources, resolver);
@@ -45,7 +46,8 @@ export class UnitFinder {
   }
 
   private appUnits(): Unit[] {
-    const importersOf = this.importerSearch();
+    const byName = this.filesByImportedName();
+    const importersOf = this.importerSearch(new Map(byName));
     const relevant = closure(
       this.paths.filter((path) => this.linksOf(path)?.usesFramework),
       importersOf,
@@ -62,24 +64,41 @@ export class UnitFinder {
       for (const member of group) placed.add(member);
       const frameworks = [...new Set([...group].flatMap((member) => this.linksOf(member)?.frameworks ?? []))];
       const nearestFirst = [...group].sort((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0));
-      units.push({ kind: 'apps', files: [...group].sort(), frameworks, nearestFirst });
+      const files = [...group].sort();
+      const lostImports = files.flatMap((file) => this.lostImportsOf(file, byName.get(importedAs(file))));
+      units.push({ kind: 'apps', files, frameworks, nearestFirst, lostImports });
     }
     return units;
   }
 
+  private lostImportsOf(target: string, importers: string[] = []): LostImport[] {
+    const name = importedAs(target);
+    return [...new Set(importers)].flatMap((importer) =>
+      (importer === target ? [] : (this.linksOf(importer)?.imports ?? []))
+        .filter(({ module, names }) => module.split('.').at(-1) === name || names.includes(name))
+        .filter(({ module, names }) => this.resolver.isLost(importer, module, names))
+        .map((each) => ({ ...each, importer, target })),
+    );
+  }
+
+  private filesByImportedName(): Map<string, string[]> {
+    const byName = new Map<string, string[]>();
+    for (const path of this.paths) {
+      const links = this.linksOf(path);
+      if (links && !links.references) for (const name of namesImportedBy(links)) addTo(byName, name, path);
+    }
+    return byName;
+  }
+
   /** Resolves the imports of only those files that name a file asked about, which most of a workspace never does. */
-  private importerSearch(): (path: string) => string[] {
-    const [byName, importers] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  private importerSearch(byName: Map<string, string[]>): (path: string) => string[] {
+    const importers = new Map<string, string[]>();
     const resolved = new Set<string>();
     const resolve = (path: string): void => {
       if (!resolved.has(path)) for (const target of this.importsOf(path)) addTo(importers, target, path);
       resolved.add(path);
     };
-    for (const path of this.paths) {
-      const links = this.linksOf(path);
-      if (links?.references) resolve(path);
-      else if (links) for (const name of namesImportedBy(links)) addTo(byName, name, path);
-    }
+    for (const path of this.paths) if (this.linksOf(path)?.references) resolve(path);
     return (path) => {
       const name = importedAs(path);
       byName.get(name)?.forEach(resolve);

@@ -44,13 +44,15 @@ export function isReadOnly(server: ServerModel, { words, urls, switches }: Conne
 }
 
 export const PACKAGE_RUNNER = /(^|[\\/])(npx|bunx|pnpx|uvx|pipx|docker|podman)(\.cmd|\.exe)?$/;
+/** A package manager's sub-command that does the same. */
+const RUNNER_COMMAND = /(^|[\\/])(uv tool|npm(\.cmd)? (exec|x)|(pnpm|yarn)(\.cmd)? dlx|bun(\.exe)? x)$/;
 const EXACT_VERSION =
   /(@|==)v?\d+\.\d+\.\d+[\w.+-]*$|@sha256:[\da-f]+$|@[\da-f]{40}$|^[\w./-]+:v?\d+\.\d+\.\d+[\w.-]*$/;
 
 /** The package or image that a runner fetches: its first operand that is no option, sub-command or option's value. */
 export function fetchedPackage({ words }: Connection): string | undefined {
   const runner = words.findIndex(
-    (word, index) => PACKAGE_RUNNER.test(word) || (word === 'tool' && words[index - 1] === 'uv'),
+    (word, index) => PACKAGE_RUNNER.test(word) || RUNNER_COMMAND.test(`${words[index - 1] ?? ''} ${word}`),
   );
   const takesValue = /^(-[evpw]|--(env|env-file|volume|mount|name|network|python|with))$/;
   // A `NAME=value` that may have several values is listed once for each, so not all of them follow their option.

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { scanImports } from '../syntax/import-scan';
+import { type ScannedImport, scanImports } from '../syntax/import-scan';
 import type { Sources } from '../syntax/source';
 
 export interface ResolverOptions {
@@ -39,6 +39,12 @@ export class ModuleResolver {
         module.startsWith('.') ? this.relative(importer, module) : this.absolute(importer, module, names),
       );
     return this.resolved.get(key);
+  }
+
+  /** It leads neither into the workspace nor to a known library. */
+  isLost(importer: string, module: string, names: string[]): boolean {
+    const paths = [module, ...names.map((name) => `${module}.${name}`), module.split('.', 1)[0] ?? module];
+    return !this.resolve(importer, module, names) && (module.startsWith('.') || !paths.some(this.options.isLibrary));
   }
 
   isCurrent(): boolean {
@@ -131,7 +137,8 @@ export class ModuleResolver {
         .map(attempt)
         .find(Boolean) ??
       this.underAnotherName(importer, segments.slice(1), names) ??
-      this.inAnotherCase(importer, segments, names)
+      this.inAnotherCase(importer, segments, names) ??
+      this.withoutPrefix(importer, segments, names)
     );
   }
 
@@ -170,6 +177,25 @@ export class ModuleResolver {
       (chain) =>
         chain && chain.at(-1) !== importer && names.every((name) => name !== '*' && defines(chain.at(-1) ?? '', name)),
     );
+  }
+
+  /**
+   * A copy of one package lacks the folders that were above it. A library's module may be named like a file here,
+   * so the prefix must begin with `src`, or lead to another of the project's modules as well.
+   */
+  private withoutPrefix(importer: string, segments: string[], names: string[]): string[] | undefined {
+    for (let length = 2; length < segments.length; length++) {
+      const chain = this.underAnotherName(importer, segments.slice(length), names);
+      if (!chain) continue;
+      const prefix = `${segments.slice(0, length).join('.')}.`;
+      const leadsElsewhere = ({ module, names: wanted }: ScannedImport): boolean =>
+        module.startsWith(prefix) &&
+        module !== segments.join('.') &&
+        this.underAnotherName(importer, module.split('.').slice(length), wanted) !== undefined;
+      if (segments[0] === 'src' || this.textMatches(importer, (text) => scanImports(text).some(leadsElsewhere)))
+        return chain;
+    }
+    return undefined;
   }
 
   /** Checkouts on Windows and macOS let a folder's case drift from its imports. One name alone could be a library's. */

@@ -324,4 +324,4 @@ export class Workspace {
   }
 }
 
-const keyOf = oncePer(({ kind, files }: Unit) => `${kind}\n${files.join('\n')}`);
+const keyOf = oncePer(({ kind, files, lostImports }: Unit) => [kind, ...files, JSON.stringify(lostImports)].join('\n'));
