@@ -18,6 +18,7 @@ export default defineRule({
         at: tool.extension.at,
         subject: tool.name,
         related: traceTo(tool),
+        source: { at: tool.extension.at, message: 'The environment is passed here' },
         tool,
         fixes: ['pass-minimal-env'],
       };

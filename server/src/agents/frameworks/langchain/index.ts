@@ -36,7 +36,7 @@ import { entriesAt, FRAMEWORKS, hasRole, isA, isTool, make, ownSymbol, PACKAGES,
 import { runOwnMethod } from './own-runnables';
 import { copyTool } from './rebuilt-tools';
 import { initWrapper } from './request-wrappers';
-import { notesWrappedCall } from './rewrapped-mcp';
+import { notesSessionCall, notesWrappedCall } from './rewrapped-mcp';
 import { ask, holdsAnswer, sessionOf, TOOL_RESULT } from './session';
 import { bodyOf, builtInTool, functionTool, invokeTool, runModelled, suppliedTools, toolsOfKit } from './tool-objects';
 import { wrappedAgent } from './wrappers';
@@ -67,7 +67,10 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
   if (actions) return runtime.machine.heap.list('list', suppliedTools(runtime, 'ComposioTools', actions, site));
   const model = owner ? undefined : chatModelFrom(path);
   if (model) return model;
-  sessionOf(runtime)?.prompts.push(...promptsIn(callee, args));
+  const session = sessionOf(runtime);
+  session?.prompts.push(...promptsIn(callee, args));
+  if (session && path.endsWith('.call_tool') && notesSessionCall(runtime, callee, args))
+    return ((session.callsWrapped = true), data([TOOL_RESULT]));
   if (!PACKAGES.test(path))
     return path.includes('.bind_tools')
       ? callModel(runtime, callee, args, site)

@@ -24,7 +24,7 @@ import type { ToolSpec } from '../../tool-spec';
 import { entriesAt, isA, make, textField } from './objects';
 
 /** One object stands for all of a server's tools. A test of its `name` narrows it to those that pass. */
-function serverTools(runtime: Runtime, name: string, settings: Iterable<[string, Slot]>, site: Site): Instance {
+export function serverTools(runtime: Runtime, name: string, settings: Iterable<[string, Slot]>, site: Site): Instance {
   const fields = new Map(settings).set('name', { value: DATA, site }).set('server', { value: constant(name), site });
   return Object.assign(make(runtime, 'langchain_mcp_adapters.McpTools', fields, site), { standsForMany: true });
 }
