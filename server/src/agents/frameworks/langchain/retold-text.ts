@@ -7,7 +7,7 @@ import { taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
 import { optionsOf, type Value } from '../../../python/values';
 import { descendants, type SyntaxNode } from '../../../syntax/walk';
-import { fieldOf, membersOf, textAt } from '../../fields';
+import { fieldOf, instancesIn, membersOf, textAt } from '../../fields';
 import { withAuthors } from '../../inputs/authors';
 import { readsIn } from '../../inputs/run-inputs';
 import type { NodeReading } from './nodes';
@@ -136,11 +136,14 @@ function withContents(value: Value, depth = MESSAGE_DEPTH): Value[] {
   return [value, ...inner];
 }
 
-function allResults({ runtime, nodes }: Graph): Effect[] {
-  return resultsOf(
-    runtime,
-    nodes.flatMap(({ tools }) => tools),
-  );
+/** An agent that a node runs retells what its tools return, if the node adds to the conversation. */
+function allResults({ runtime, reader, nodes }: Graph): Effect[] {
+  const retold = nodes
+    .filter(({ code }) => code?.updates.some(([key]) => CONVERSATION.test(key)))
+    .flatMap(({ agents }) => agents.flatMap(({ value }) => instancesIn(value)))
+    .flatMap((agent) => membersOf(runtime.machine, fieldOf(agent, 'tools')))
+    .flatMap((member) => reader.read(member));
+  return resultsOf(runtime, [...nodes.flatMap(({ tools }) => tools), ...retold]);
 }
 
 function resultsOf(runtime: Runtime, tools: GraphTool[]): Effect[] {
