@@ -143,6 +143,7 @@ const operands = z.strictObject({
     .describe('What each word that is no option stands for, a subcommand included. The last entry covers the rest.'),
   options: z.record(z.string(), operand).default({}).describe('What the word after each of these options stands for.'),
   switches: names.optional().describe('The options that take no value, where they are not the usual ones.'),
+  actsWith: z.string().optional().describe('An option of one word with which it writes a file or starts a program.'),
 });
 
 const program = z.strictObject({

@@ -18,7 +18,7 @@ export default defineRule({
       if (first !== reach) continue;
       const report = onSink(
         reach,
-        `The model chooses ${reach.sources} of '${reach.tool.name}', and with it the host of this request${reach.effect.basis === 'guess' ? ' (a guess from the names)' : ''}, internal ones included.${othersAt(reach, all)} Check the host against an allow-list.`,
+        `The model chooses ${reach.sources} of '${reach.tool.name}', and with it the host of this request${reach.effect.basis === 'guess' ? ' (a guess from the names)' : ''}, internal ones included.${othersAt(reach, all)} ${reach.flows[0]?.remedy ?? 'Check the host against an allow-list.'}`,
         'medium',
       );
       const again = repeats.map(({ effect }) => ({ at: effect.at, message: 'It is also requested here' }));

@@ -31,7 +31,7 @@
   calls:
     - { methods: [Request], positional: [url, data, headers], effect: client }
     - { methods: [Request.add_header], positional: [name, value], effect: client }
-    - { methods: [urlopen, build_opener.open], positional: [url, data, timeout], effect: request }
+    - { methods: [urlopen, build_opener.open], positional: [url, data, timeout], defaults: { opensFiles: true }, effect: request }
     - { methods: [urlretrieve], positional: [url, savedAs], aliases: { filename: savedAs }, defaults: { method: GET }, effect: request }
 
 - modules: [http.client]
@@ -74,7 +74,7 @@
 - modules: [crawl4ai]
   system: the web
   calls:
-    - { methods: ['scrape*', 'crawl*', arun, extract], positional: [url], defaults: { method: GET }, effect: request }
+    - { methods: ['scrape*', 'crawl*', arun, extract], positional: [url], defaults: { method: GET, opensFiles: true }, effect: request }
     - { methods: [search], does: searches the web, legs: [A] }
 
 - modules: [yt_dlp, youtube_dl]
@@ -102,7 +102,7 @@
 - modules: [selenium, playwright, patchright, pyppeteer, undetected_chromedriver]
   system: a browser
   calls:
-    - { methods: [goto, Chrome.get, Firefox.get, Remote.get, Edge.get, WebDriver.get], positional: [url], defaults: { method: GET }, effect: request }
+    - { methods: [goto, Chrome.get, Firefox.get, Remote.get, Edge.get, WebDriver.get], positional: [url], defaults: { method: GET, opensFiles: true }, effect: request }
     - { methods: [request.get], positional: [url], defaults: { method: GET }, effect: request }
     - { methods: [request.post], positional: [url], defaults: { method: POST }, effect: request }
     - { methods: [request.put, request.patch], positional: [url], defaults: { method: PUT }, effect: request }

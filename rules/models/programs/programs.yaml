@@ -20,7 +20,9 @@
   system: a Git repository
   subcommands:
     - { names: [ls-remote], does: lists a remote's branches, legs: [A], maybe: [B], operands: [text, remote, text] }
-    - { names: [status, diff, log, show, blame, grep, rev-parse, rev-list, 'ls-*', describe, shortlog, cat-file], does: reads a Git repository, legs: [B] }
+    - { names: [diff, log, show, blame, rev-list, shortlog], does: reads a Git repository, legs: [B], actsWith: --output }
+    - { names: [grep], does: reads a Git repository, legs: [B], actsWith: --open-files-in-pager }
+    - { names: [status, rev-parse, 'ls-*', describe, cat-file], does: reads a Git repository, legs: [B] }
     - { names: [clone], does: fetches a repository, legs: [A, C], operands: [text, host, path] }
     - { names: [pull], does: updates a repository, legs: [C], maybe: [A] }
     - { names: [fetch], does: fetches commits, legs: [A], maybe: [C] }
@@ -61,7 +63,7 @@
 
 - programs: [find]
   system: local files
-  otherwise: { does: reads local files or the host's state, legs: [B], operands: [path, text] }
+  otherwise: { does: reads local files or the host's state, legs: [B], operands: [path, text], actsWith: -delete }
 
 - programs: [grep, rg, ag]
   system: local files

@@ -61,11 +61,13 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
   if (missing.length === 0 && (surePaths.length > 0 || isSent)) {
     // Taking out the known readers of private data does little while an unread tool may reach more.
     const cuts = mightSupply('B').length > 0 ? [legs.A] : [legs.A, legs.B];
+    const doubtful = mightSupply('C').filter((tool) => !tool.legs.includes('C') && status(tool) === 'open');
+    const rest = doubtful.length > 0 ? ` Check ${quotedNames(actionsFirst(doubtful))} too, which may also act.` : '';
     return {
       ...base,
       verdict: 'violated',
       summary: `${pathSentence(legs)}, and nothing asks a person first.`,
-      advice: smallestChange(cuts, withoutWrappers(withoutStubs(surePaths)), isSent),
+      advice: smallestChange(cuts, withoutWrappers(withoutStubs(surePaths)), isSent) + rest,
     };
   }
   const unclear = tools.filter((tool) => mayHaveLeg(tool, 'C') && status(tool) !== 'closed');
@@ -185,6 +187,11 @@ function pathSentence(legs: RuleOfTwo['legs']): string {
     index > 0 && steps[index - 1]?.tool === step.tool ? ` and ${describe(step.effect)}` : `, ${describeLeg(step)}`,
   );
   return capitalised(clauses.join('').slice(2));
+}
+
+function actionsFirst(tools: Tool[]): Tool[] {
+  const rank = ({ name }: Tool): number => (namesAnAction(name) ? 0 : actOf(name) === 'reads' ? 2 : 1);
+  return tools.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** A stub does nothing today, so it is named only where no tool is seen to act. */

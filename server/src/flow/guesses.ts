@@ -12,6 +12,10 @@ import { namesAnAction } from './vocabulary';
 const ONLY_TEXT =
   /^(summary|suggestions?|recommendations?|template|preview|outline|agenda|plan|ideas|text|description)$/;
 
+/** What records are sorted by, and calendars that are published. */
+const NOT_THE_RECORDS =
+  / (boards|types|statuses|priorities|categories|forms|templates)$|\b(economic|earnings|ipo|dividends?|market|trading|holidays?|lunar|real ?time) calendar\b/;
+
 /** Verbs such as `add` and `set` are left out, since they as often build something in memory. */
 const OUTWARD_VERB =
   /^(send\w*|publish|post|upload|submit|deploy|pay|refund|charge|buy|sell|transfer|book|cancel|tweet|reply|notify|turn|toggle|reboot|restart|launch|play|pause)$/;
@@ -40,9 +44,10 @@ export function guessEffect(name: string, at: Site): Effect | undefined {
   // `create_order_summary` makes a summary, not an order.
   if (model?.nouns.length && model.legs.includes('C') && !model.irreversible && ONLY_TEXT.test(words.at(-1) ?? ''))
     return undefined;
-  return (
-    model && placeEffect(draftFromModel(model), at, { basis: 'guess', confidence: 'medium', system: 'another system' })
-  );
+  if (!model) return undefined;
+  const isDoubted = !model.legs.includes('C') && NOT_THE_RECORDS.test(words.join(' '));
+  const draft = draftFromModel(isDoubted ? { ...model, legs: [], maybe: model.legs } : model);
+  return placeEffect(draft, at, { basis: 'guess', confidence: 'medium', system: 'another system' });
 }
 
 export function looksLikeARead(name: string): boolean {

@@ -30,6 +30,10 @@ export const SHOWN = {
   noBackslash: 'no-backslash',
   noDash: 'no-dash',
   onDisk: 'on-disk',
+  /** It starts with a slash, and so cannot lengthen a host that it is appended to. */
+  startsPath: 'starts-path',
+  /** Its scheme is one of the web's, and not `file`. */
+  webScheme: 'web-scheme',
   /** Its first word is SELECT. */
   selects: 'selects',
   /** Followed by a quote, of which each one in the value is doubled. */

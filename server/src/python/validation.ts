@@ -20,8 +20,11 @@ import {
 
 export const EVADABLE = ['shell', 'sql', 'path', 'host', 'code'];
 
-/** What starts so cannot start with a dash. */
-const URL_START = /^([a-z+]+:\/\/|https?$|git@)/;
+const WHEN_STARTING: [RegExp, string][] = [
+  [/^([a-z+]+:\/\/|https?$|git@)/, SHOWN.noDash],
+  [/^http/, SHOWN.webScheme],
+  [/^[/?]/, SHOWN.startsPath],
+];
 
 const WHEN_ABSENT = new Map([
   ['/', [SHOWN.relative, SHOWN.noSlash]],
@@ -65,7 +68,8 @@ function pinned(value: Value, other: Value, site: Site): Checks {
         ...checksOn([origin], ['program'], site),
         ...selectChecks([origin], textsOf(other), site),
       ];
-    if (has(origin, 'piece') && textsOf(other).includes('https')) return checksOn([origin], [SHOWN.noDash], site);
+    if (has(origin, 'piece') && textsOf(other).includes('https'))
+      return [SHOWN.noDash, SHOWN.webScheme].flatMap((fact) => checksOn([origin], [fact], site));
     if (has(origin, 'piece') && textsOf(other).some((text) => /^select$/i.test(text)))
       return checksOn([origin], ['sql'], site, 'a test of the first word only');
     // A file's name or extension does not say which folder it is in.
@@ -216,7 +220,9 @@ export function checkedMethod(
   }
   if (!testsPrefix) return result;
   const isFolder = name === 'is_relative_to' || affixes.every((text) => /.\/$/.test(text));
-  const isUrl = affixes.length > 0 && affixes.every((text) => URL_START.test(text));
+  const shown = WHEN_STARTING.flatMap(([start, fact]) =>
+    affixes.length > 0 && affixes.every((text) => start.test(text)) ? [fact] : [],
+  );
   // Once a path is normalised, it can climb only at its start.
   const normalised = origins
     .filter((origin) => has(origin, 'resolved'))
@@ -225,7 +231,7 @@ export function checkedMethod(
     result,
     [
       ...prefixChecks(receiver, argument, site, name === 'startswith'),
-      ...(isUrl ? vouchedFor(receiver, [SHOWN.noDash], site) : []),
+      ...(shown.length > 0 ? vouchedFor(receiver, shown, site) : []),
       ...(isFolder ? checksOn(origins, [SHOWN.relative], site) : []),
     ],
     [

@@ -100,12 +100,20 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
       ...(isBlind && { legs: ['B'], unknownLegs: ['C'] }),
     },
     ...chosenRemote(machine, draft, operands, chosen),
+    ...injectedAct(program, chosen.actsWith, flows),
     ...sentWithCurl(call, program, operands),
     ...(isAppleScriptTemplate(command) ? splicedAppleScript(call, operands) : []),
     ...(redirects
       ? [{ kind: 'file' as const, system: 'local files', does: 'writes local files', legs: ['C' as const] }]
       : []),
   ];
+}
+
+/** A command that only reads is not shown to, once the model can give it an option that acts. */
+function injectedAct(program: string, option: string | undefined, flows: Flow[]): EffectDraft[] {
+  return option && flows.some((flow) => flow.sink === 'option' && isDirect(flow))
+    ? [{ kind: 'process', does: `lets the model pass ${option} to ${program}`, legs: [], unknownLegs: ['C'] }]
+    : [];
 }
 
 function subcommandsIn(command: Command): Models['programs'][number]['subcommands'] {

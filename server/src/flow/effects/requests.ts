@@ -9,6 +9,7 @@ import type { EffectDraft, LibraryCall } from '../library-call';
 import { readsByOrigin } from '../observation';
 import { wordsIn } from '../purposes';
 import { credentialOf } from './http-client';
+import { otherAddresses } from './other-addresses';
 import { narrowedByReply } from './replies';
 import { classifyRequest, CONFIGURED, REFERRED, type Target } from './request-legs';
 import { writtenTo } from './saved-results';
@@ -34,7 +35,13 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
       narrowedByReply(call, classifyRequest(call, { ...target, method: each, credential, hostSettings, setting })),
     ),
   );
-  return [...requests, ...accountBehind(requests), ...writtenTo(call, 'savedAs'), ...signedInBrowsing(call, targets)];
+  return [
+    ...requests,
+    ...otherAddresses(call, possible),
+    ...accountBehind(requests),
+    ...writtenTo(call, 'savedAs'),
+    ...signedInBrowsing(call, targets),
+  ];
 }
 
 /** A browser that keeps its profile opens a page as whoever has signed in there. */
