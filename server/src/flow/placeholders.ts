@@ -1,7 +1,9 @@
 const TO_FILL_IN =
-  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|enter|here|todo|redacted|unset|not.?(set|needed)|x{4}|\*{3}|\.{3}|[<>{}\s]|^\$/i;
+  /your|example|sample|dummy|fake|mock|placeholder|change|replace|insert|redacted|unset|not.?(set|needed)|x{4}|\*{3}|\.{3}|[<>{}\s]|^\$/i;
+/** These are short enough to turn up inside another word, as in "atmospheres". */
+const SHORT_WORD = /(?<![a-z])(enter|here|todo)|(enter|here|todo)(?![a-z])|Enter|Here|Todo|ENTER|HERE|TODO/;
 
 /** Whether a text stands where a credential goes, and asks the reader or a shell to fill one in. */
 export function isPlaceholder(text: string): boolean {
-  return TO_FILL_IN.test(text);
+  return TO_FILL_IN.test(text) || SHORT_WORD.test(text);
 }

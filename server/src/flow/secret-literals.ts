@@ -24,7 +24,7 @@ import {
 import { trustIn } from './trusted-keys';
 
 const CREDENTIAL_FILE =
-  /\/(\.env(\.(local|dev|development|prod|production))?|(credentials|token|client_secret[^/]*|[^/]*(service[_-]?account|firebase-adminsdk)[^/]*)\.json)$/i;
+  /\/(\.env(\.(local|dev|development|prod|production))?|\.?(config|settings|secrets?|keys|credentials|app|local|dev|prod|production)\.env|(credentials|token|client_secret[^/]*|[^/]*(service[_-]?account|firebase-adminsdk)[^/]*)\.json)$/i;
 
 /** A file that exists to hold credentials, and is meant to stay out of the repository. */
 export function isCredentialFile(path: string): boolean {
@@ -107,7 +107,8 @@ const GUARDS_THE_APP = /^(default_)?(admin|app|api|auth|login|web|ui|dashboard)_
 function isStandIn(candidate: Candidate, password: string | undefined, names: string[]): boolean {
   const { use, text, isDefault, name = '' } = candidate;
   if (use === 'service' && password) return isStockPassword(password) || names.includes(password);
-  if (isDefault === true && FACTORY_PASSWORD.test(text) && !GUARDS_THE_APP.test(name)) return true;
+  if (isDefault === true && (FACTORY_PASSWORD.test(text) || text === 'admin') && !GUARDS_THE_APP.test(name))
+    return true;
   return isDefault === true && SAYS_IT_IS_TEMPORARY.test(text) && !text.includes('://') && !knownKeyIn(text);
 }
 

@@ -15,7 +15,8 @@ import { comprehend } from './loops';
 import type { Machine } from './machine';
 import { isObjectInState } from './methods';
 import { binary } from './operators';
-import { computedFrom } from './taint';
+import { withNamedToken } from './secret-fields';
+import { computedFrom, hasOrigin, mapTaint, withoutSecrets } from './taint';
 import { concatenate } from './text';
 import { parsedRecord, PARSES_RECORD } from './validators';
 import { type Arguments, constant, DATA, EITHER, optionsOf, type Single, unknown, type Value } from './values';
@@ -195,8 +196,10 @@ function evaluateCollection(machine: Machine, { type, items }: Collection): Valu
 function evaluateDict(machine: Machine, { entries }: ExprOf<'dict'>): Value {
   const dict = machine.heap.dict();
   for (const { key, value } of entries) {
-    if (key) store(machine, dict, machine.evaluate(key), { value: machine.evaluate(value), site: machine.site(value) });
-    else update(machine, dict, machine.evaluate(value), machine.site(value));
+    const site = machine.site(value);
+    if (key)
+      store(machine, dict, machine.evaluate(key), { value: withNamedToken(key, value, machine.evaluate(value)), site });
+    else update(machine, dict, machine.evaluate(value), site);
   }
   return dict;
 }
@@ -211,7 +214,10 @@ function evaluateBoolean(
   const results: Value[] = [];
   const cases: Case[] = [];
   const stop = (): boolean => {
-    results.unshift(...optionsOf(first).filter((option) => truthOf(machine, option) !== !stopsOn));
+    const options = optionsOf(first).filter((option) => truthOf(machine, option) !== !stopsOn);
+    // `token and is_fresh()` gives the token only when it is empty.
+    const isEmptied = (option: Value): boolean => !stopsOn && option.kind !== 'external' && hasOrigin(option, 'secret');
+    results.unshift(...options.map((option) => (isEmptied(option) ? mapTaint(option, withoutSecrets) : option)));
     return cases.push({ value: stopped, checks: machine.checks }) > 0;
   };
   const goOn = (): boolean => {

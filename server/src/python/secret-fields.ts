@@ -1,5 +1,7 @@
 // Settings, replies and libraries' objects have no variable whose name marks a secret, only the key that reads one.
-import { ALL_SETTINGS, isSecretName } from './taint';
+import type { Expr } from '../syntax/ast';
+import { lastName } from '../syntax/walk';
+import { ALL_SETTINGS, isSecretName, mapTaint, taintOf } from './taint';
 import { type Data, type External, optionsOf, type Taint, type Value } from './values';
 
 /** A bare `token` is as likely a word or a coin. */
@@ -9,6 +11,18 @@ const SECRET_FIELD = /(api_?key|secret(_key)?|password|private_key|(access|refre
 export function withSecretField(taint: Taint, name: string): Taint {
   const isSecret = SECRET_FIELD.test(name) && isSecretName(name) && taint.every(({ kind }) => kind === 'read');
   return isSecret ? [...taint, { kind: 'secret', name }] : taint;
+}
+
+const OAUTH_TOKEN = /^(access|refresh|id)_token$/;
+
+/** `{"access_token": access_token}` says twice what it holds, wherever that came from. One that the model gave is no secret from it. */
+export function withNamedToken(key: Expr, written: Expr, value: Value): Value {
+  const name = lastName(written) ?? '';
+  if (key.kind !== 'literal' || key.value !== name || !OAUTH_TOKEN.test(name)) return value;
+  const isKnown =
+    optionsOf(value).some(({ kind }) => kind === 'text') ||
+    taintOf(value).some((origin) => origin.kind === 'secret' || /token$/i.test(origin.name));
+  return isKnown ? value : mapTaint(value, (taint) => [...taint, { kind: 'secret', name }]);
 }
 
 /** An entry of what a library gave: a reply, a row or a store of settings. */
