@@ -10,6 +10,7 @@ import { asRunByDefault } from './web/idle-checks';
 import { openRouteIn } from './web/open-routes';
 import { appServedAt, filesOf, oncePerServedApp } from './web/served-apps';
 import { routesCompareSecret } from './web/shared-secrets';
+import { leadsToNoTool } from './web/unrelated-apps';
 
 const CAPTURE_IS_OFF = /^[^#\n]*CAPTURE_MESSAGE_CONTENT_IN_SPANS\W+(value:\W+)?(false|0)\b/im;
 /** Agent Engine overwrites that variable when it is given this argument. */
@@ -70,11 +71,11 @@ export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
 }
 
 /** A tool server's own token check also answers for the web server that it is mounted on. */
-export function serverHazards({ hazards, server }: App, atStartUp: Hazard[], sources: Source[]): Hazard[] {
-  const isOpen = ({ subject }: Hazard): boolean =>
+export function serverHazards({ hazards, server, tools }: App, atStartUp: Hazard[], sources: Source[]): Hazard[] {
+  const isOpen = ({ subject, at }: Hazard): boolean =>
     subject !== FRAMEWORK_SERVER &&
     !server?.authentication &&
-    (subject === TRANSPORT_COMMAND || server?.transports.join() !== 'stdio');
+    (subject === TRANSPORT_COMMAND || (server?.transports.join() !== 'stdio' && !leadsToNoTool(at, tools, sources)));
   return unanswered([...hazards, ...atStartUp], sources).filter((each) => each.kind !== 'open-bind' || isOpen(each));
 }
 

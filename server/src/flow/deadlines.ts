@@ -1,6 +1,7 @@
 import type { CallModel } from '../../../rules/models/schema';
 import { taintOf } from '../python/taint';
 import { type Arguments, DATA, lastSegment, type Site, type Value } from '../python/values';
+import { contains, descendants, lastName, nodesAround } from '../syntax/walk';
 import { traceOf } from './call-trace';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { readsByOrigin } from './observation';
@@ -31,4 +32,19 @@ export function setDeadline(call: LibraryCall): Value {
   }
   if (!callee.isResult && lastSegment(callee.path) !== 'wait_for') observation.hasDeadline = true;
   return callee.isResult ? callee : (value ?? DATA);
+}
+
+/** A task that nothing waits for, such as a heartbeat, is meant to loop for ever and holds up no tool. */
+export function noteTask({ machine, observation, site }: LibraryCall): void {
+  const body = machine.frame.running?.definition.body ?? [];
+  const around = nodesAround(body, site);
+  const holder = around[around.findLastIndex(({ kind }) => kind === 'call') - 1];
+  if (holder?.kind !== 'expression' && holder?.kind !== 'assign') return;
+  const names = holder.kind === 'assign' ? holder.targets.map(lastName) : [];
+  const waits = descendants(body).filter(({ kind }) => kind === 'await' || kind === 'return');
+  if (descendants(waits).some((node) => names.includes(lastName(node) ?? ''))) return;
+  for (const effect of observation.effects) {
+    const isInTask = effect.trace.some(({ at }) => at.path === site.path && contains(site, at));
+    if (isInTask && effect.system === 'a job') effect.hasTimeout = undefined;
+  }
 }

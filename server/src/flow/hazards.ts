@@ -102,7 +102,9 @@ function isDefused(kind: Hazard['kind'], args: Arguments): boolean {
   if (kind === 'tls-off')
     return (
       areLoopback(textsIn(argumentAt(args, 0, 'url', 'base_url')?.value)) ||
-      textsIn(argumentAt(args, undefined, 'verify', 'ssl', 'verify_ssl')?.value).includes('True')
+      textsIn(argumentAt(args, undefined, 'verify', 'ssl', 'verify_ssl')?.value).includes('True') ||
+      // To aiohttp, `ssl=None` means the default check.
+      textsIn(args.keywords.get('ssl')?.value).includes('None')
     );
   if (kind === 'trace-export') return args.keywords.has('config');
   return kind === 'remote-code' && always(argumentAt(args, undefined, 'code_revision', 'revision'), COMMIT_HASH);

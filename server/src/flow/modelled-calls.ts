@@ -8,7 +8,7 @@ import { resultOf } from './call-binding';
 import { applyEffects } from './call-effects';
 import { openConnection } from './connections';
 import { noteQuery } from './cursors';
-import { setDeadline } from './deadlines';
+import { noteTask, setDeadline } from './deadlines';
 import { testOfTable } from './effects/catalog-lookups';
 import { httpClient } from './effects/http-client';
 import { testOfExistence } from './effects/sources';
@@ -23,6 +23,7 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
   const { callee, observation, site } = call;
   if (model.returns && /\.enter_(async_)?context$/.test(callee.path))
     return enter(call.machine, call.argument(model.returns) ?? DATA, site);
+  if (/\.(create_task|ensure_future)$/.test(callee.path)) noteTask(call);
   if (model.returns) return call.argument(model.returns) ?? DATA;
   if (model.standsFor) {
     // A prefix or a suffix does not make a fresh temporary file anyone else's.

@@ -1,0 +1,35 @@
+// A web app that is deployed beside a tool server, and offers no way to its tools.
+import type { Hazard, Tool } from '../../../../rules/facts';
+import type { Source } from '../../syntax/source';
+import { descendants, lastName } from '../../syntax/walk';
+import { appServedAt, filesOf } from './served-apps';
+
+const PLAIN_APP = /\b(FastAPI|Flask)\(/;
+const MOUNTS_OR_CALLS =
+  /(sse|http)_app\b|ServerTransport|session_?manager|\.(call|get|list)_tool|_tool_manager|_mcp_server|FastApiMCP|from_fastapi|\bgetattr\(/i;
+
+/** It mounts no server, names no tool, and takes at most one thing, such as a connection, from the code behind them. */
+export function leadsToNoTool(at: Hazard['at'], tools: Tool[], sources: Source[]): boolean {
+  const app = appServedAt(at, sources);
+  const places = tools.flatMap(({ definition, effects }) => [definition, ...effects.map((effect) => effect.at)]);
+  const isBehindTools = ({ path }: Source): boolean => places.some((place) => place.path === path);
+  if (!app || tools.length === 0 || isBehindTools(app.source) || !PLAIN_APP.test(app.source.text)) return false;
+  const files = filesOf(app, sources);
+  if (files.some(({ text }) => MOUNTS_OR_CALLS.test(text))) return false;
+  const used = new Set(
+    descendants(files.flatMap((file) => (isBehindTools(file) ? [] : (file.module?.body ?? [])))).flatMap((node) =>
+      node.kind === 'name' || node.kind === 'attribute' ? (lastName(node) ?? []) : [],
+    ),
+  );
+  const taken = files
+    .filter(isBehindTools)
+    .flatMap(({ module }) => module?.body ?? [])
+    .filter((node) =>
+      node.kind === 'assign'
+        ? node.targets.some((target) => used.has(lastName(target) ?? ''))
+        : (node.kind === 'function' || node.kind === 'class') && used.has(node.name),
+    );
+  const holdsTool = ({ start, end }: { start: number; end: number }): boolean =>
+    tools.some(({ definition }) => start <= definition.start && definition.end <= end);
+  return taken.length <= 1 && taken.every((node) => node.kind === 'function' && !holdsTool(node));
+}
