@@ -83,6 +83,9 @@ describe('hostile code', () => {
     'a list and a dict that double in depth': inTool(
       `    a = [x]\n${'    a = [a, {"k": a}]\n'.repeat(100)}    return json.dumps(a)`,
     ),
+    'a checked string that grows under many conditions': inTool(
+      `    a = x\n    if x in ("a", "b"):\n${repeated(35, (n) => `        if os.getenv("K${n}"): a += "${n}"\n`)}    return a`,
+    ),
     'a list that holds itself': inTool('    a = [x]\n    a.append(a)\n    return str(a)'),
     'callbacks that double in depth': `a = []\n${'a = [a, a]\n'.repeat(100)}other = Agent(name="other", tools=a, before_tool_callback=a)`,
     'agents that double in depth': `a = Agent(name="a")\n${repeated(60, (n) => `a = Agent(name="a${n}", sub_agents=[a, a])\n`)}`,

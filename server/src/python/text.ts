@@ -14,13 +14,22 @@ export function concatenate(parts: Part[]): Value {
   let variants: Part[][] = [[]];
   for (const part of parts) {
     const options = typeof part === 'string' ? [[part]] : optionsOf(part).map(partsOf);
-    const choices = options.length > 0 && variants.length * options.length <= MAX_STRING_VARIANTS ? options : [[part]];
+    const choices =
+      options.length > 0 && variants.length * options.length <= MAX_STRING_VARIANTS ? options : [[asHole(part)]];
     const [only] = choices;
     // Copying for every part would take quadratic time.
     if (only && choices.length === 1) for (const variant of variants) variant.push(...only);
     else variants = variants.flatMap((variant) => choices.map((choice) => [...variant, ...choice]));
   }
   return join(variants.map(fromParts));
+}
+
+/** A string that grows under many conditions would nest without end, and each walk over it take exponential time. */
+function asHole(part: Part): Part {
+  const holdsStrings = (hole: Part): boolean =>
+    typeof hole !== 'string' && optionsOf(hole).some(({ kind }) => kind === 'text');
+  const isNested = (option: Single): boolean => option.kind === 'text' && option.parts.some(holdsStrings);
+  return typeof part !== 'string' && optionsOf(part).some(isNested) ? derivedFrom(part) : part;
 }
 
 export function partsOf(value: Single): Part[] {
