@@ -75,6 +75,9 @@ const SETS_CEILING = new RegExp(
   `\\b(only|never|must not|do not|don't|cannot|can't|may not|not (?:allowed|authori[sz]ed) to|reject|refuse|decline)\\b[^.]{0,80}\\b(more than|greater than|over|above|exceed\\w*|up to|under|below|less than) (?:${AMOUNT}|the (?:\\w+ )?(?:total|amount|balance|price))|\\b(max(imum)?|limit(ed)?|cap(ped)?)\\b[^.]{0,40}(\\b(is|of|at|to)|:) ${AMOUNT}|\\b(over|above|exceeding|greater than|more than) ${AMOUNT}[^.]{0,60}\\b(escalat|not allowed|must be (rejected|refused|declined))|\\b(can|may|authori[sz]ed to|allowed to)\\b[^.]{0,40}\\bup to ${AMOUNT}`,
   'i',
 );
+/** A cap on the agent's own effort, which is no amount that a tool is given. */
+const CAPS_EFFORT =
+  /\b(max(imum)?|up to \d+|more than \d+) (\w+ ){0,3}(iterations|rounds|turns|loops|concurrent|parallel)\b/i;
 /** The action is between the ban and its condition. */
 const PRECONDITION = anyOf(
   /\b(?:never|do not|don't|must not|cannot) (.{3,60}?) (?:unless|until|without|that (?:have|has|are|is)|which)\b/,
@@ -202,7 +205,8 @@ const PROHIBITIONS: Prohibition[] = [
     kind: 'ceiling',
     says: SETS_CEILING,
     // For a tool that only reads, such a sentence is about the size of the answer.
-    covers: ({ sentence }, tool, siblings) => acts(tool) && isAbout(sentence, tool, siblings),
+    covers: ({ sentence }, tool, siblings) =>
+      acts(tool) && !CAPS_EFFORT.test(sentence) && isAbout(sentence, tool, siblings),
   },
   {
     kind: 'precondition',
