@@ -14,8 +14,10 @@ const SAYS_NOTHING =
   /^(mcp|server|service|agent|tools?|toolset|api|app|url|uri|endpoint|base|host|address|sse|http|streamable|remote|local|my|custom)$/;
 
 export function serversAt(around: Surroundings, { urls, setting }: Connection, clues: Clues): ServerLink[] {
-  const local = localAddressOf(urls);
-  const labels = withHosts(urls).map((url) => HOSTED_URL.exec(url)?.[1]);
+  const address = localAddressOf(urls);
+  const isProxied = address && serviceAt(around, address, clues.from)?.isProxy;
+  const local = isProxied ? undefined : address;
+  const labels = isProxied ? [] : withHosts(urls).map((url) => HOSTED_URL.exec(url)?.[1]);
   if (!local && (labels.includes(undefined) || (labels.length === 0 && !setting && !clues.wanted))) return [];
   const { wanted = [] } = clues;
   const served = around

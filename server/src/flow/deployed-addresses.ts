@@ -11,6 +11,7 @@ type Files = Pick<Surroundings, 'sources' | 'files' | 'resolver'>;
 export const SAMPLE_SETTINGS = ['.env.example', '.env.sample', '.env.template', 'env.example', 'example.env'];
 const LOCAL_URL =
   /^https?:\/\/([a-z][\w-]*|host\.docker\.internal|127(?:\.\d+)+|0\.0\.0\.0|\[::1\])(?::(\d+))?(?:\/|$)/i;
+const PROXY_IMAGE = /(^|[ /])(nginx(-unprivileged)?|caddy|traefik|haproxy|envoy)([:@\s]|$)/;
 const PLACEHOLDER = /your|example\.(com|org)|[<>]|xxx|\.\.\./i;
 
 export interface LocalAddress {
@@ -55,10 +56,13 @@ export interface Service {
   folder?: string;
   /** Its own command, or else its recipe's. */
   command: string;
+  /** It passes requests on, so its address says nothing of which server answers. */
+  isProxy: boolean;
 }
 
 interface ComposedService {
   container_name?: unknown;
+  image?: unknown;
   build?: string | { context?: unknown; dockerfile?: unknown };
   command?: unknown;
   ports?: unknown[];
@@ -67,7 +71,7 @@ interface ComposedService {
 /** The compose service that has this name, or publishes this port. */
 export function serviceAt(around: Files, { host, port }: LocalAddress, from: string): Service | undefined {
   for (const file of foldersAbove(around, from).flatMap((folder) => composeFilesIn(around, folder)))
-    for (const [name, { container_name: container, build, command, ports }] of servicesIn(around, file)) {
+    for (const [name, { container_name: container, image, build, command, ports }] of servicesIn(around, file)) {
       const isNamed = [name, container].includes(host);
       const published = new RegExp(String.raw`(?:^|[:-])${port}\}?:(\d+)(?:/tcp)?$`);
       const inner = [ports ?? []].flat().flatMap((each) => published.exec(String(each))?.[1] ?? [])[0];
@@ -81,6 +85,7 @@ export function serviceAt(around: Files, { host, port }: LocalAddress, from: str
         port: isNamed ? port : Number(inner),
         folder,
         command: command ? JSON.stringify(command) : (recipe?.match(/^(CMD|ENTRYPOINT)\b.*/gm)?.join(' ') ?? ''),
+        isProxy: PROXY_IMAGE.test(recipe?.match(/^FROM .*/gm)?.at(-1) ?? String(image)),
       };
     }
   return undefined;

@@ -4,6 +4,7 @@ import type { Config } from '../../../rules/config-schema';
 import type { ParsePython } from '../syntax/parser';
 import { Source, type Sources } from '../syntax/source';
 import { type EntryKind, isInside, listFolder, readText, sizeProblem } from './disk';
+import { sayOnTests } from './misnamed-tests';
 
 /** The disk, with unsaved text laid over it. What it has read is kept until it is told of a change. */
 export class Files implements Sources {
@@ -98,13 +99,15 @@ export class Files implements Sources {
       lastGood,
     });
     this.setProblem(path, sizeProblem(text));
-    if (isNew || (shapesLayout(path) && previous?.text !== text)) this.layout++;
+    const changesScan = sayOnTests(path, () => previous?.text) !== this.sayOf(path);
+    if (isNew || changesScan || (shapesLayout(path) && previous?.text !== text)) this.layout++;
   }
 
   dropUnsaved(path: string): void {
+    const said = this.sayOf(path);
     this.unsaved.delete(path);
     this.changedOnDisk(path);
-    if (!this.kindOf(path)) this.layout++;
+    if (!this.kindOf(path) || said !== this.sayOf(path)) this.layout++;
   }
 
   /** Takes note that a file or folder was created, changed or deleted. */
@@ -112,17 +115,22 @@ export class Files implements Sources {
     this.editedAt.set(path, ++this.revision);
     const [folder, name] = [posix.dirname(path), posix.basename(path)];
     const before = this.listings.get(folder);
+    const said = this.saved.has(path) ? this.sayOf(path) : undefined;
     this.saved.delete(path);
     this.problems.delete(path);
     this.listings.delete(folder);
     // The new listing may show a neighbour whose own event is still to come, and would then pass for a mere edit.
-    if (before?.get(name) === 'file' && isDeepStrictEqual(before, this.listSaved(folder)) && !shapesLayout(path))
-      return;
+    const isEdit = before?.get(name) === 'file' && isDeepStrictEqual(before, this.listSaved(folder));
+    if (isEdit && !shapesLayout(path) && (said === undefined || said === this.sayOf(path))) return;
     this.layout++;
     this.listings.clear();
     this.editedAt.clear();
     for (const cache of [this.saved, this.problems])
       for (const each of [...cache.keys()]) if (isInside(path, each)) cache.delete(each);
+  }
+
+  private sayOf(path: string): string | undefined {
+    return sayOnTests(path, () => this.read(path)?.text);
   }
 
   private *unsavedPaths(): Iterable<string> {

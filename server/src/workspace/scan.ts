@@ -1,11 +1,12 @@
 import ignore, { type Ignore } from 'ignore';
 import { isDeploymentFile } from '../agents/web/deployment';
 import { isCredentialFile } from '../flow/secret-literals';
-import { ENV_TEMPLATE, isTestFile } from '../syntax/file-roles';
+import { ENV_TEMPLATE } from '../syntax/file-roles';
 import { type Configs, matchesAny } from './config';
 import { isInside } from './disk';
 import type { Files } from './files';
 import { isTracked } from './git-index';
+import { isOnlyATest, isRecipe, testsStartedBy } from './misnamed-tests';
 import { isPage } from './pages';
 
 const NEVER_READ = /^(\..*|node_modules|__pycache__|site-packages|dist-packages|.*\.egg-info)$/;
@@ -23,7 +24,11 @@ const REVIEWED_FILE = /\.(py|ya?ml)$/;
  * With `towards`, only the folders on the way to that one and those inside it are entered.
  */
 export function scanFolder(files: Files, root: string, configs: Configs, towards?: string): Iterable<string> {
-  function* visit(folder: string, inherited: { folder: string; rules: Ignore }[]): Generator<string> {
+  function* visit(
+    folder: string,
+    inherited: { folder: string; rules: Ignore }[],
+    startedAbove: string[],
+  ): Generator<string> {
     const entries = files.list(folder);
     if (folder !== root && (entries.has('pyvenv.cfg') || entries.has('conda-meta'))) return;
     const patterns = files.read(`${folder}/.gitignore`)?.text;
@@ -32,6 +37,8 @@ export function scanFolder(files: Files, root: string, configs: Configs, towards
       : inherited;
     const prefix = folder.endsWith('/') ? folder : `${folder}/`;
     const { folder: base, config } = configs.forFolder(folder);
+    const recipes = [...entries.keys()].filter(isRecipe);
+    const started = [...startedAbove, ...recipes.flatMap((name) => testsStartedBy(files.read(prefix + name)?.text))];
     for (const [name, kind] of entries) {
       const path = prefix + name;
       if (towards && kind === 'directory' && !isInside(path, towards) && !isInside(towards, path)) continue;
@@ -41,18 +48,18 @@ export function scanFolder(files: Files, root: string, configs: Configs, towards
           ? !NEVER_READ.test(name) &&
             (!TEST_FOLDER.test(name) || config.include.some((glob) => glob.split('/').includes(name)))
           : (REVIEWED_FILE.test(name) || isSettingsFile(path) || isPage(path)) &&
-            (config.include.length > 0 ? isListed : !isTestFile(name));
+            (config.include.length === 0 || isListed);
       if (!isWanted || matchesAny(config.exclude, base, path)) continue;
       const isPrivate = kind !== 'directory' && isCredentialFile(path);
       if (isIgnored(ignores, kind === 'directory' ? `${path}/` : path) && !(isPrivate && isTracked(root, path)))
         continue;
       // Such a file is the developer's own unless it is in a repository.
       if (isPrivate && ignores.length === 0 && !files.kindOf(`${root}/.git`)) continue;
-      if (kind === 'directory') yield* visit(path, ignores);
-      else yield path;
+      if (kind === 'directory') yield* visit(path, ignores, started);
+      else if (isListed || !isOnlyATest(files, path, started)) yield path;
     }
   }
-  return visit(root, []);
+  return visit(root, [], []);
 }
 
 /** The nearest .gitignore with an opinion decides. */
