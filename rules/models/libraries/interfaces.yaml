@@ -1,0 +1,12 @@
+# Showing text to the app's own user is no leg. What can load an address or run a script is left unknown.
+- modules: [nicegui.ui]
+  harmless: ['*.ui.log*', '*.ui.label*', '*.ui.notif*', '*.ui.badge*', '*.ui.button*', '*.ui.card*', '*.ui.row*', '*.ui.column*',
+    '*.ui.expansion*', '*.ui.code*', '*.ui.table*', '*.ui.input*', '*.ui.textarea*', '*.ui.spinner*', '*_progress*', '*.ui.scroll_area*',
+    '*.ui.markdown*', '*.ui.chat_message*', '*.ui.timeline*', '*.ui.icon*', '*.ui.tooltip*']
+  calls:
+    - { methods: [run_javascript, run_method], does: runs a script in the user's browser, onlyIfChosen: true, maybe: [A, B, C] }
+    - { methods: [upload], system: uploads, does: takes an uploaded file, legs: [A] }
+- modules: [tkinter.Label, tkinter.Text, tkinter.Listbox, tkinter.StringVar, tkinter.scrolledtext, tkinter.ttk.Label, tkinter.ttk.Progressbar,
+    customtkinter.CTkLabel, customtkinter.CTkTextbox, customtkinter.CTkProgressBar, flet.Text, flet.ProgressBar, flet.ProgressRing,
+    mesop.text, mesop.code]
+  harmless: ['*']
