@@ -8,6 +8,8 @@ interface Service {
   name: string;
   package: string;
   starts: string;
+  /** Where it only records, what has to be in the project for anything to be sent. */
+  sender?: RegExp;
   /** A setting that keeps content out. */
   withholds: RegExp;
   advice: string;
@@ -78,10 +80,18 @@ const SERVICES: Service[] = [
     withholds: /send_to_logfire\W+false/i,
     advice: 'Keep it out of production',
   },
+  {
+    name: 'the service behind OpenInference',
+    package: 'openinference',
+    starts: String.raw`\b(?:OpenAIAgents|LangChain|OpenAI)Instrumentor\(`,
+    sender: /^[ \t]*(from|import) (langfuse|phoenix|arize|langwatch)\b|^[^#\n]*\bOTLPSpanExporter\(/m,
+    withholds: /hide_inputs|\bmask(_otel_spans)?\s*=|LANGFUSE_TRACING_ENABLED\W+false/i,
+    advice: 'Give instrument() config=TraceConfig(hide_inputs=True, hide_outputs=True)',
+  },
 ];
 
 /** These only pass on the spans of OpenAI's Agents SDK. */
-const RELAYS_SPANS = /instrument_openai_agents|TracingProcessor/;
+const RELAYS_SPANS = /instrument_openai_agents|TracingProcessor|OpenAIAgentsInstrumentor/;
 const SPANS_LACK_CONTENT = /^[^#\n]*trace_include_sensitive_data\W+(false|0)\b/im;
 
 /** Patterns for a call to one of the service's set-up functions under the name that an import gives it. */
@@ -118,7 +128,14 @@ export function tracingServices(atStartUp: Hazard[], sources: Source[], hasNoSpa
     .toSorted((a, b) => rankOf(a) - rankOf(b))
     .flatMap((source) => startsIn(source).filter(([, hazard]) => !relaysNothing(source, hazard)));
   // What a test switches off stays on in the app.
-  return [...new Map(starts.reverse())]
+  const found = new Map(starts.reverse());
+  // A service that is reported itself stands for what records on its behalf.
+  const isSent = ({ sender }: Service): boolean =>
+    !sender ||
+    (sources.some(({ text }) => sender.test(text)) &&
+      ![...found.keys()].some((other) => sender.test(`import ${other.package}`)));
+  return [...found]
+    .filter(([service]) => isSent(service))
     .filter(([{ withholds }]) => !sources.some(({ path, text }) => !isTestFile(path) && withholds.test(text)))
     .map(([, hazard]) => hazard);
 }

@@ -21,6 +21,9 @@ import { agentsOf, type Call } from './runs';
 const DISABLED = /^[^#\n]*OPENAI_AGENTS_DISABLE_TRACING\W+(value:\W+)?(true|1)\b/im;
 const WITHOUT_CONTENT = /^[^#\n]*OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA\W+(value:\W+)?(false|0|no|off)\b/im;
 const OFF_FOR_A_RUN = /^[^#\n]*\b(tracing_disabled\s*=\s*True|trace_include_sensitive_data\s*=\s*False)/m;
+/** OpenInference replaces the SDK's processors unless it is told not to. */
+const REPLACES_UPLOAD =
+  /^from openinference\b[^]*^OpenAIAgentsInstrumentor\(\)\.instrument\((?![^]*\bexclusive_processor\b)/m;
 const OTHER_PROVIDER =
   /^[^#\n]*\b(AsyncOpenAI\(([^()]|\([^()]*\))*\bbase_url|AsyncAzureOpenAI\(|OPENAI_BASE_URL|(Litellm|AnyLLM)(Model|Provider)\(|litellm\/|OpenAIChatCompletionsModel\()/m;
 
@@ -43,7 +46,7 @@ export function tracingOf(project: Project, graph: AgentGraph, entries: AgentNod
   );
   const switches = possible.filter(({ site }) => !isSkippedByDefault(project, site));
   const isSwitchedOff = (run: Call): boolean => switches.some(({ site }) => !areApart(project, site, run.site));
-  if (says(DISABLED) || (switches.length > 0 && graph.runs.every(isSwitchedOff)))
+  if (says(DISABLED) || says(REPLACES_UPLOAD) || (switches.length > 0 && graph.runs.every(isSwitchedOff)))
     return () => ({ isOn: false, hazards: [] });
 
   const isKeptOut = says(WITHOUT_CONTENT);
