@@ -1,4 +1,4 @@
-// Input guardrails that come too late or not at all, and guardrails that pass when their check fails.
+// Guardrails that come too late or not at all, and guardrails that pass when their check fails.
 import type { HookFault, Tool } from '../../../../../rules/facts';
 import { isOpen } from '../../../../../rules/queries';
 import { quotedNames } from '../../../../../rules/wording';
@@ -30,6 +30,10 @@ interface Guardrail {
   site: Site;
   list: 'input_guardrails' | 'output_guardrails' | 'tool_input_guardrails';
 }
+
+const ALWAYS_HANDS_OFF =
+  /(^|[.!:;-]\s*|\byou (must|should) )(always (hand ?-?off|transfer|delegate)( to (a|an|the|one)\b[^.,\n]{0,40})?|(never|do not|don't) (answer|respond|reply)( to)?( (any |the )?(questions?|users?|requests?))? (yourself|directly))\s*([.!]|$)/im;
+const HAS_EXCEPTION = /\b(unless|except|otherwise|clarif\w+|greet\w*|decline|refuse)\b/i;
 
 export function guardrailFaults(
   runtime: Runtime,
@@ -100,7 +104,29 @@ export function guardrailFaults(
       ),
       at: definitionOf(guardrail.callee),
     }));
-  return [...late, ...skipped, ...lenient];
+  return [...late, ...skipped, ...nodes.flatMap((node) => passedOver(runtime, graph, node)), ...lenient];
+}
+
+/** Only the agent that gives the last answer has its output guardrails run, and a pure router never does. */
+function passedOver(runtime: Runtime, graph: AgentGraph, router: AgentNode): HookFault[] {
+  const text = router.instruction?.text ?? '';
+  if (!ALWAYS_HANDS_OFF.test(text) || HAS_EXCEPTION.test(text)) return [];
+  const targets = graph.closure(graph.handoffsOf(router), () => []);
+  const holders = [
+    ...targets.map(({ instance }) => instance),
+    ...graph.runs.flatMap(({ args }) => instancesIn(args.keywords.get('run_config')?.value)),
+  ];
+  const mayCheck = (holder: Instance): boolean =>
+    Boolean(holder.moreFields) || membersOf(runtime.machine, fieldOf(holder, 'output_guardrails')).length > 0;
+  if (targets.length === 0 || holders.some(mayCheck)) return [];
+  return guardrailsOf(runtime, router.instance, 'output_guardrails').map((guardrail) => ({
+    ...fault(
+      'not-attached',
+      guardrail,
+      `misses the answers: '${router.name}' is told always to hand off, and only a run's last agent has its output guardrails run. Put it on ${quotedNames(targets, 3)}, or in RunConfig`,
+    ),
+    confidence: 'medium',
+  }));
 }
 
 /** It can refuse, and never does once each `try` that catches everything has failed. */
