@@ -10,7 +10,7 @@ const KNOWN_BY_NAME = 'child|kid|guardian|sender';
 const ID = '(user_)?id|uu?id|identifier|number|no|email|phone';
 const CONTACT = '(full_|first_|last_)?name|e?mail(_address)?|phone|mobile|wallet|handle';
 const DOCUMENT =
-  'aadhaa?r|ssn|social_security|passport|national_id|citizen_id|tax_id|cpf|cnpj|cpf_?cnpj|dni|nif|curp|cedula|nric|nik|cccd|pesel|mrn';
+  'aadhaa?r|ssn|social_security|passport|national_id|citizen_id|tax_id|cpf|cnpj|cpf_?cnpj|dni|nif|curp|cedula|nric|nik|cccd|cnic|nid|iqama|emirates_id|bvn|nhs_number|personnummer|codice_fiscale|tckn|pesel|mrn';
 
 const AT_THE_END = [
   `(${PERSON})_?(${ID}|${CONTACT}|code|address)`,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Agent, App, Control, Framework, Launch } from '../../../../../rules/facts';
+import type { Agent, App, Control, Framework, Launch, StateWrite } from '../../../../../rules/facts';
 import type { FrameworkCall } from '../../../flow/observation';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
@@ -8,6 +8,7 @@ import { siteKey } from '../../fields';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { inheritLegs, toolOf } from '../../tool-facts';
 import { type ApprovalLoop, approvalLoops, readsInterruptions } from './approval-loops';
+import { bringsThirdPartyText } from './context';
 import { heardBy } from './conversation';
 import { AgentGraph } from './graph';
 import { withLenientChecks } from '../../lenient-checks';
@@ -18,6 +19,7 @@ import { isAgent, SDK } from './model';
 import type { AgentNode } from './nodes';
 import { Placement } from './placement';
 import { callLimitOf, recordOf, sharedSessions } from './runs';
+import type { SdkTool } from './tools';
 import { type Tracing, tracingOf } from './tracing';
 
 export function readApps(project: Project): App[] {
@@ -108,7 +110,11 @@ function toAgent(project: Project, graph: AgentGraph, node: AgentNode, all: Agen
     // A handoff back to an agent that came earlier is a transfer, and does not make that agent a child.
     subAgents: idsOf(delegates.filter((each) => all.indexOf(each) > all.indexOf(node))),
     tools: node.tools.map((spec) =>
-      toolOf(project, spec, { agentId: id, runs: idsOf(runsUnder([spec])), ...placement.useOf(node, spec) }),
+      toolOf(project, withThirdPartyWrites(graph, spec), {
+        agentId: id,
+        runs: idsOf(runsUnder([spec])),
+        ...placement.useOf(node, spec),
+      }),
     ),
     calledBy: caller && graph.idOf(caller),
     loopsWithoutLimit: false,
@@ -119,6 +125,24 @@ function toAgent(project: Project, graph: AgentGraph, node: AgentNode, all: Agen
     transfersAreGuarded: false,
     newToolGate: { kind: 'none', why: 'needs_approval defaults to False' },
   };
+}
+
+/** The reply of an agent that the tool runs can repeat whatever that agent read. */
+function withThirdPartyWrites(graph: AgentGraph, tool: SdkTool): SdkTool {
+  const reads = ({ tools }: AgentNode): boolean => tools.some(({ effects }) => effects.some(bringsThirdPartyText));
+  const writes = (tool.keptTexts ?? [])
+    .filter(
+      ({ isThirdParty, speakers }) =>
+        isThirdParty ||
+        tool.children.some(({ agent }) => speakers.includes(agent) && graph.reach(graph.nodeOf(agent)).some(reads)),
+    )
+    .map(({ key, at }): StateWrite => ({
+      key,
+      at,
+      lifetime: 'conversation',
+      holds: { chosen: false, untrusted: true },
+    }));
+  return writes.length > 0 ? { ...tool, stateWrites: [...tool.stateWrites, ...writes] } : tool;
 }
 
 function frameworkAt(project: Project, path: string): Framework {

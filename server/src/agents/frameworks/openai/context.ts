@@ -1,5 +1,5 @@
 // The context that the SDK hands to tools, guardrails and instructions.
-import type { StateWrite } from '../../../../../rules/facts';
+import type { Effect, StateWrite } from '../../../../../rules/facts';
 import { groupBy } from '../../../collections';
 import { symbolAt } from '../../../flow/catalog';
 import type { Observation } from '../../../flow/observation';
@@ -7,13 +7,15 @@ import { annotatedTypes, chosenByModel, validatedArgument, visibleParameters } f
 import type { Runtime } from '../../../flow/runtime';
 import { makeArguments } from '../../../python/arguments';
 import { declaredNames } from '../../../python/classes';
-import { join } from '../../../python/join';
+import { join, mapOptions } from '../../../python/join';
 import type { Machine } from '../../../python/machine';
 import { hasOrigin, taintOf } from '../../../python/taint';
 import {
+  DATA,
   type Data,
   type Dict,
   type Instance,
+  type List,
   OPAQUE,
   optionsOf,
   type Site,
@@ -21,13 +23,24 @@ import {
   type Value,
 } from '../../../python/values';
 import { instancesIn } from '../../fields';
+import { readsIn } from '../../inputs/run-inputs';
 import { callWithChosenArguments, openDict, plainObject } from '../../tool-calls';
-import { runsIn } from './runs';
+import { runsIn, speakersIn } from './runs';
+
+export interface KeptText {
+  key: string;
+  at: Site;
+  isThirdParty: boolean;
+  /** The agents whose replies it holds. */
+  speakers: Instance[];
+}
 
 export interface RunContext {
   wrapper: Instance;
   /** The fields of the app's own context object that have been set since it was made. */
   writes(): StateWrite[];
+  /** What has been put into those fields, or added to its lists. */
+  texts(): KeptText[];
 }
 
 /** Calls the developer's code with the given context. */
@@ -79,6 +92,8 @@ function makeContext(runtime: Runtime, callee: Value, site: Site): RunContext {
   const { machine } = runtime;
   const own = ownContext(runtime, callee, site);
   const before = new Map(own?.fields);
+  const changed = (): [string, Slot][] => [...(own?.fields ?? [])].filter(([key, slot]) => slot !== before.get(key));
+  const held = new Set([...before.values()].flatMap(itemsIn));
   const fields = {
     context: own ?? ownDict(runtime, site) ?? stateNamed('state', OPAQUE),
     tool_arguments: chosenByModel('args'),
@@ -86,15 +101,32 @@ function makeContext(runtime: Runtime, callee: Value, site: Site): RunContext {
   return {
     wrapper: plainObject(machine, site, fields, 'agents.RunContextWrapper'),
     writes: () =>
-      [...(own?.fields ?? [])]
-        .filter(([key, slot]) => slot !== before.get(key))
-        .map(([key, { value, site: at }]) => ({
-          key,
-          at,
-          lifetime: 'conversation',
-          holds: { chosen: hasOrigin(value, 'model'), untrusted: false },
-        })),
+      changed().map(([key, { value, site: at }]) => ({
+        key,
+        at,
+        lifetime: 'conversation',
+        holds: { chosen: hasOrigin(value, 'model'), untrusted: false },
+      })),
+    texts: () => [
+      ...changed().map(([key, slot]) => keptText(key, slot)),
+      ...[...before].flatMap(([key, slot]) =>
+        itemsIn(slot).flatMap((item) => (held.has(item) ? [] : keptText(key, item))),
+      ),
+    ],
   };
+}
+
+export function bringsThirdPartyText({ legs, confidence }: Effect): boolean {
+  return legs.includes('A') && confidence !== 'low';
+}
+
+function itemsIn({ value }: Slot): Slot[] {
+  return optionsOf(value).flatMap((option) => (option.kind === 'list' ? option.items : []));
+}
+
+function keptText(key: string, { value, site: at }: Slot): KeptText {
+  const isThirdParty = readsIn(value).some(bringsThirdPartyText);
+  return { key, at, isThirdParty, speakers: speakersIn(value) };
 }
 
 /** A copy of what a run passes as `context=`, or else any object of the annotated class, with its data left open. */
@@ -119,8 +151,20 @@ function ownContext(runtime: Runtime, callee: Value, site: Site): Instance | und
     const value = machine.attribute(copy, name, site);
     const isData = optionsOf(value).every(({ kind }) => ['constant', 'text', 'data'].includes(kind));
     if (isData) copy.fields.set(name, { value: stateNamed(`state.${name}`, value), site });
+    else if (optionsOf(value).some(isOpenList)) {
+      const filled = { value: stateNamed(`state.${name}`, DATA), site, optional: true, repeated: true };
+      const open = mapOptions(value, (each) =>
+        isOpenList(each) ? machine.heap.list('list', [...each.items, filled]) : each,
+      );
+      copy.fields.set(name, { value: open, site });
+    }
   }
   return copy;
+}
+
+/** One that is given fixed entries may be an allow-list, and stays as it is. */
+function isOpenList(value: Value): value is List {
+  return value.kind === 'list' && value.type === 'list' && value.items.every((item) => item.value.kind === 'data');
 }
 
 /** Where a run passes a dict, the objects in it, with its data left open. */

@@ -3,7 +3,7 @@ import type { FrameworkCall } from '../../../flow/observation';
 import type { Instance } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { AgentIndex, isCopyOfAny } from '../../agent-index';
-import { siteKey } from '../../fields';
+import { fieldOf, siteKey } from '../../fields';
 import { isAgent, SDK } from './model';
 import { type AgentNode, readAgent } from './nodes';
 import { agentsOf, runsIn } from './runs';
@@ -84,7 +84,7 @@ export class AgentGraph extends AgentIndex<AgentNode> {
     const isRun = (node: AgentNode): number => Math.min(this.runsOf(node).length, 1);
     const candidates = [...this.nodes]
       .filter((node) => this.project.files.includes(node.instance.site.path))
-      .filter((node) => isRun(node) || !node.instance.isTemplate)
+      .filter((node) => isRun(node) || !(node.instance.isTemplate || this.isCopiedByHand(node)))
       .sort(
         (a, b) =>
           this.reach(b).length - this.reach(a).length || isRun(b) - isRun(a) || b.handoffs.length - a.handoffs.length,
@@ -99,6 +99,26 @@ export class AgentGraph extends AgentIndex<AgentNode> {
       entries.push(node);
     }
     return entries;
+  }
+
+  /** An agent that is run has its name, its shape and one of its very lists, as after `Agent(tools=base.tools)`. */
+  private isCopiedByHand(node: AgentNode): boolean {
+    const sharesList = ({ instance }: AgentNode): boolean =>
+      ['tools', 'handoffs', 'mcp_servers'].some((name) => {
+        const list = fieldOf(node.instance, name)?.value;
+        return list?.kind === 'list' && list.items.length > 0 && list === fieldOf(instance, name)?.value;
+      });
+    return (
+      this.runs.every((run) => agentsOf(run).length > 0) &&
+      [...this.nodes].some(
+        (copy) =>
+          copy.name === node.name &&
+          copy.instruction?.text === node.instruction?.text &&
+          sharesList(copy) &&
+          this.runsOf(copy).length > 0 &&
+          this.shapeOf(copy).join() === this.shapeOf(node).join(),
+      )
+    );
   }
 
   /** A factory that was run blindly too makes a vaguer twin of an agent that is in use. */

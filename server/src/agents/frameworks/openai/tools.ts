@@ -17,7 +17,7 @@ import { definitionOf, secretsRaised, secretsReturned } from '../../tool-calls';
 import { recallOrRead } from '../../tool-memory';
 import { baseSpec, type ToolSpec, unresolvedSpec } from '../../tool-spec';
 import { isApproval } from './approval-loops';
-import { type Body, callAsTool, observe, withArguments } from './context';
+import { type Body, callAsTool, type KeptText, observe, withArguments } from './context';
 import { callbackGate, flagGate, guardrailGates, inBodyGate, strongest } from './gates';
 import { readServer } from './mcp-servers';
 import { classOf, hasFeature, isAgent, SDK } from './model';
@@ -31,6 +31,8 @@ export interface SdkTool extends ToolSpec {
   controls?: Control[];
   /** Its body answers the interruptions of the agents that it runs. */
   answersChildren?: boolean;
+  /** What it leaves in the run's context. */
+  keptTexts?: KeptText[];
 }
 
 export class ToolReader {
@@ -166,6 +168,7 @@ export class ToolReader {
         ...baseSpec(name, 'function', definition),
         ...summary,
         stateWrites,
+        keptTexts: context.texts(),
         children: [...new Set(runs.flatMap(agentsOf))].map((agent) => ({ agent, inheritsPlugins: true })),
         nestedRunners: runs.map(({ site }) => site),
         answersChildren: observation.frameworkCalls.some(isApproval),
