@@ -18,5 +18,5 @@ export function withOneFindingPerCause(findings: Finding[]): Finding[] {
 
 /** Takes out of the default view what another app's finding already says. A rule sees one app, so it cannot. */
 export function withoutRepeatsAcrossApps(findings: Finding[], apps: App[], sources: Sources): Finding[] {
-  return withoutRepeatsOnUnrunAgents(withoutRepeatsOnTrials(withoutRepeatsOnServers(findings, apps), sources));
+  return withoutRepeatsOnUnrunAgents(withoutRepeatsOnTrials(withoutRepeatsOnServers(findings, apps), sources), sources);
 }
