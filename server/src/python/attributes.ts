@@ -6,8 +6,10 @@ import { isFlag, isSetFromOutside, withLaterClassFields, withLaterFields, withLa
 import type { Machine } from './machine';
 import { nameOfModule, specialMember } from './module-names';
 import { partOfModulePath } from './package-listing';
+import { withMethod } from './passed-methods';
 import { variablesOf } from './reflection';
 import { withPasswordInUrl, withSecretMember } from './secret-fields';
+import { parametersShown } from './signatures';
 import { externalMember } from './standard-library';
 import { settingNamed, taintOf } from './taint';
 import {
@@ -100,7 +102,10 @@ export function findAttribute(machine: Machine, object: Single, name: string, si
     case 'method':
       return findAttribute(machine, object.receiver.kind === 'data' ? object.receiver : DATA, name, site);
     case 'data':
-      return checkedAddress(machine, object, name, site) ?? { kind: 'method', receiver: object, name };
+      return (
+        checkedAddress(machine, object, name, site) ??
+        parametersShown(machine, object, name, site) ?? { kind: 'method', receiver: object, name }
+      );
     default:
       return isNone(object) ? undefined : { kind: 'method', receiver: object, name };
   }
@@ -115,7 +120,7 @@ function definerOf(object: Single): FunctionValue | ClassValue | undefined {
 export function asValue(value: Value): Value {
   return mapOptions(value, (option) =>
     option.kind === 'method' && option.receiver.kind === 'data'
-      ? partOf(option.receiver, constant(option.name))
+      ? withMethod(partOf(option.receiver, constant(option.name)), option)
       : option,
   );
 }

@@ -13,9 +13,11 @@ import { MAX_CALL_DEPTH } from './limits';
 import type { Machine } from './machine';
 import { callMethod } from './methods';
 import { callListing } from './package-listing';
+import { passedMethod } from './passed-methods';
 import { asPathMethod, atDestination, mergedPathTest } from './paths';
 import { unlessSettled } from './recursion';
 import { inspectKind } from './reflection';
+import { withSignature } from './signatures';
 import { enter } from './special-methods';
 import { callStandard } from './standard-library';
 import { recordMethod, storedObjectMethod } from './stored-objects';
@@ -98,13 +100,13 @@ function callOne(machine: Machine, callee: Single, args: Arguments, site: Site):
         inspectKind(callee, args) ??
         callStandard(machine, callee, args, site) ??
         machine.host.callExternal(callee, args, site);
-      return machine.steering?.afterCall(callee, args, site, result) ?? result;
+      return machine.steering?.afterCall(callee, args, site, result) ?? withSignature(result, callee, args);
     }
     case 'unknown':
       machine.host.onUnresolved(callee.reason, site);
       return { ...callee, later: undefined, taint: computedFrom(callee, ...valuesOf(args)).taint };
     default: {
-      const handed = callee.kind === 'data' && handedObject(machine, callee);
+      const handed = callee.kind === 'data' && (passedMethod(callee) ?? handedObject(machine, callee));
       if (handed) return machine.call(handed, args, site);
       // A library's decorator factory, applied by hand: `retry(times=3)(fetch)`.
       const [first] = args.positional;

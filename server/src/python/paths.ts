@@ -37,7 +37,7 @@ const ONLY_ON_PATHS = /^((read|write)_(text|bytes)|unlink|iterdir|rglob|expandus
 
 /** A method that only paths have shows that a value of unknown type is one. */
 export function asPathMethod({ receiver, name }: BuiltinMethod, { positional }: Arguments): External | undefined {
-  const isOnPath = ONLY_ON_PATHS.test(name) || (name === 'resolve' && positional.length === 0);
+  const isOnPath = ONLY_ON_PATHS.test(name) || (/^(resolve|mkdir|rmdir)$/.test(name) && positional.length === 0);
   return receiver.kind === 'data' && isOnPath ? { ...pathObject(receiver), path: `pathlib.Path.${name}` } : undefined;
 }
 
