@@ -1,6 +1,7 @@
 import { gte } from '@renovatebot/pep440';
 import type { Agent, App, Framework, Gate, Note, Tool } from '../../../../../rules/facts';
 import type { FrameworkModel } from '../../../../../rules/models/schema';
+import { groupBy } from '../../../collections';
 import { type Instance, lastSegment, optionsOf } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
@@ -32,10 +33,15 @@ export function readServers(project: Project): App[] {
   const own = all.filter(
     (server) => project.files.includes(server.site.path) && (!parts.has(server) || startsOf(server).length > 0),
   );
-  const tools = new Map(own.map((server) => [server, withOwnSystems(reader.toolsOf(server)).map(withDescribedRead)]));
+  // Copies of a server share the steps, so the one that is likeliest to be shown is read first.
+  const isStarted = (server: Instance): number => Math.min(startsOf(server).length, 1);
+  const byNeed = groupBy(own, ({ site }) => siteKey(site)).values();
+  const inOrder = [...byNeed].flatMap((copies) => copies.toSorted((a, b) => isStarted(a) - isStarted(b)).reverse());
+  const tools = new Map(
+    inOrder.map((server) => [server, withOwnSystems(reader.toolsOf(server)).map(withDescribedRead)]),
+  );
   // A factory that runs twice makes one server, and the fuller copy shows it best.
-  const weight = (server: Instance): number =>
-    (tools.get(server)?.length ?? 0) * 2 + Math.min(startsOf(server).length, 1);
+  const weight = (server: Instance): number => (tools.get(server)?.length ?? 0) * 2 + isStarted(server);
   const keyOf = (server: Instance): string => `${siteKey(server.site)} ${nameOf(project.runtime.sources, server).name}`;
   const definitionsOf = (server: Instance): string[] =>
     (tools.get(server) ?? []).flatMap(({ kind, definition }) => (kind === 'unresolved' ? [] : siteKey(definition)));

@@ -2,7 +2,7 @@
 import { chosenByModel } from '../../../flow/parameters';
 import { makeArguments } from '../../../python/arguments';
 import { constant, DATA, type Instance, NONE, optionsOf, type Slot, type Value } from '../../../python/values';
-import { fieldOf, membersOf, symbolOf } from '../../fields';
+import { fieldOf, membersOf, siteKey, symbolOf } from '../../fields';
 import { definitionOf, openDict, plainObject } from '../../tool-calls';
 import { type Body, runCall, type Serving } from './calls';
 import { entriesOf } from './registry';
@@ -34,12 +34,17 @@ export function readDispatchedTools(serving: Serving): ServedSpec[] {
       };
     const [callee] = optionsOf(handler);
     const definition = callee?.kind === 'function' ? definitionOf(callee) : site;
+    // A registry that start-up fills twice lists each tool twice.
+    const listed = new Set<string>();
+    const isNew = (key: string): boolean => !listed.has(key) && Boolean(listed.add(key));
     const named = tools.flatMap(({ at, settings, optional }) =>
-      namesIn(settings.get('name')).map((name) => ({
-        ...readBody(serving, name, settings.get('name')?.site ?? at, called(constant(name)), settings),
-        registration: at,
-        optional,
-      })),
+      namesIn(settings.get('name'))
+        .filter((name) => settings.has('annotations') || isNew(`${name} ${siteKey(at)}`))
+        .map((name) => ({
+          ...readBody(serving, name, settings.get('name')?.site ?? at, called(constant(name)), settings),
+          registration: at,
+          optional,
+        })),
     );
     if (isComplete) return named;
     // With a name that could be any, the run covers every tool that the handler has.
