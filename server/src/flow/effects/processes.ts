@@ -16,6 +16,7 @@ import { directedProgram, isAppleScriptTemplate, programEffects } from './named-
 import { HOLDS_CODE } from './nested-commands';
 import { remoteReading } from './remote-commands';
 import { isSandbox, sandboxedCommand } from './sandboxes';
+import { withWorkingFolder } from './working-folders';
 
 export function processEffects(call: LibraryCall): EffectDraft[] {
   return commandsOf(call).flatMap((command) => commandEffects(call, command));
@@ -147,6 +148,6 @@ function commandEffects(call: LibraryCall, command: Command): EffectDraft[] {
   if (steered) return [steered];
   const testRun = testRunOf(call, command, environment);
   return programEffects(call, command, spliced).map((draft, index) =>
-    testRun && index === 0 ? { ...draft, testRun } : draft,
+    index === 0 ? { ...withWorkingFolder(call, command, draft), ...(testRun && { testRun }) } : draft,
   );
 }
