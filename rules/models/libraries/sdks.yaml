@@ -60,8 +60,10 @@
   system: a remote service
   rights: credential
   service: { reads: [B], maybe: [A] }
+  timeoutOnClient: true
   calls:
     - { methods: [version, dumps, loads] }
+    - { methods: ['ServerProxy.*'], effect: wait, timeoutFrom: [transport] }
 
 - modules: [google.ads, tableauserverclient, looker_sdk]
   system: a reporting account

@@ -38,3 +38,13 @@
 - modules: [playwright_stealth]
   calls:
     - { methods: [use_sync, use_async], positional: [value], aliases: { ctx: value }, returns: value }
+
+- modules: [gql]
+  system: a GraphQL API
+  rights: credential
+  calls:
+    - { methods: [gql.gql, GraphQLRequest], positional: [request], aliases: { request_string: request }, standsFor: request }
+    - { methods: ['*Transport'], positional: [remoteUrl], aliases: { url: remoteUrl }, onlyIfChosen: true, does: connects to a GraphQL API }
+    - { methods: ['execute*', 'subscribe*'], positional: [operation], aliases: { request: operation, document: operation }, does: calls a GraphQL API, maybe: [A, B, C] }
+
+- modules: [graphql.parse, graphql.print_ast, graphql.print_schema, graphql.build_client_schema, graphql.get_introspection_query]

@@ -62,3 +62,8 @@
 - programs: [pbcopy, wl-copy, clip]
   system: the desktop
   otherwise: { does: writes to the clipboard, legs: [C] }
+
+# A request can also have a language server run a command or a build script.
+- programs: [pyright-langserver, basedpyright-langserver, pylsp, jedi-language-server, typescript-language-server, gopls, clangd, rust-analyzer]
+  system: local files
+  otherwise: { does: reads local source code, legs: [B], maybe: [C] }

@@ -13,6 +13,7 @@ export interface FrameworkSymbol extends SymbolModel {
 const libraryByModule = new Map(
   models.libraries.flatMap((library) => library.modules.map((module) => [module, library] as const)),
 );
+const packageFamilies = [...libraryByModule].filter(([module]) => module.includes('*'));
 
 const symbols: FrameworkSymbol[] = models.frameworks.flatMap((framework) =>
   framework.symbols.map((symbol) => {
@@ -82,7 +83,8 @@ export const libraryAt = remembered((path): LibraryModel | undefined => {
     const library = libraryByModule.get(prefix);
     if (library) return library;
   }
-  return undefined;
+  const [top = ''] = path.split('.');
+  return packageFamilies.find(([pattern]) => matchesGlob(pattern, top))?.[1];
 });
 
 export function isModelled(path: string): boolean {

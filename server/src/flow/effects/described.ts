@@ -10,6 +10,7 @@ import { onlyLooks, purposeOfCallers, purposeOfTool } from '../purposes';
 import { namesAnAction } from '../vocabulary';
 import { withDoubtsAboutSource } from './doubtful-reads';
 import { fileEffects } from './files';
+import { withGraphqlDocument } from './graphql';
 import { HOLDS_CODE } from './nested-commands';
 import { relayedToolEffects } from './procedures';
 import { withRemoteLine } from './processes';
@@ -28,6 +29,7 @@ const REFINEMENTS = [
   withChosenDocument,
   withChosenVerb,
   withChosenScript,
+  withGraphqlDocument,
   withCollection,
   withRemoteLine,
   withSearchExpression,

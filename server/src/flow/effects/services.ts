@@ -25,6 +25,8 @@ const RESOLVES_ID = /^(get|fetch|resolve)_(me|(input_)?(entity|peer)|(peer|chat|
 
 /** Odoo takes every call through one procedure. */
 const RELAYS = /^xmlrpc\..*\.execute(_kw)?$/;
+/** These move a record on, or write in its chatter. */
+const ODOO_ACTION = /^((action|button)_(confirm|post|validate|done|draft)|message_post)$/;
 
 /** A known SDK's call that its model does not list. One whose name has no known verb may change something. */
 export function serviceEffect(library: LibraryModel, callee: External, args: Arguments): EffectDraft | undefined {
@@ -32,7 +34,7 @@ export function serviceEffect(library: LibraryModel, callee: External, args: Arg
   const name = procedureIn(args, named) ?? lastSegment(callee.path);
   const { service, system } = library;
   if (!service || isLocal(callee, args, callee.isResult)) return undefined;
-  const act = actOf(name);
+  const act = actOf(name) ?? (named.length > 0 && ODOO_ACTION.test(name) ? 'changes' : undefined);
   if (act === 'changes' || act === 'lasts')
     return { kind: 'service', ...changeBy(name, system), legs: ['C'], irreversible: act === 'lasts' };
   if (RESOLVES_ID.test(name))
