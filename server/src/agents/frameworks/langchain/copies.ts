@@ -1,5 +1,6 @@
 // Readings that would add a scorecard and no agent.
 import type { Runtime } from '../../../flow/runtime';
+import type { Instance } from '../../../python/values';
 import { areExclusive, followsTypeError } from '../../alternatives';
 import { fieldOf, membersOf, siteKey } from '../../fields';
 import { isA } from './objects';
@@ -16,6 +17,17 @@ export function isLesserCopy(lesser: AgentReading, fuller: AgentReading): boolea
     lesser.gaps.length <= fuller.gaps.length &&
     lesser.members.every(({ agent }) => fuller.members.some((other) => other.agent === agent)) &&
     lesser.tools.every((tool) => fuller.tools.some((other) => covers(other, tool)))
+  );
+}
+
+/** Each list is an entry with all that it reaches. The same code built both, and only the second has tools. */
+export function isPlaceholder(empty: AgentReading[], filled: AgentReading[]): boolean {
+  const placesOf = (readings: AgentReading[]): string =>
+    readings.map(({ name, instance }) => [name, instance.builtAs, siteKey(instance.site)].join()).join();
+  return (
+    empty.every(({ tools, gaps, ambient }) => tools.length + gaps.length + ambient.length === 0) &&
+    filled.some(({ tools }) => tools.length > 0) &&
+    placesOf(empty) === placesOf(filled.slice(0, empty.length))
   );
 }
 
@@ -62,5 +74,15 @@ export function isProbe({ instance, tools }: AgentReading): boolean {
     isA(instance, 'BoundModel') &&
     !instance.fields.has('dispatched') &&
     tools.every(({ kind, effects, unresolved }) => kind === 'function' && effects.length + unresolved.length === 0)
+  );
+}
+
+/** A file that binds tools and runs them itself is an agent, though a ready-made one in another file has the same tools. */
+export function runsToolsApart(model: Instance, graphs: AgentReading[]): boolean {
+  const { path } = model.site;
+  return (
+    model.fields.get('dispatched')?.site.path === path &&
+    graphs.length > 0 &&
+    graphs.every(({ instance, graph }) => !graph && instance.site.path !== path)
   );
 }

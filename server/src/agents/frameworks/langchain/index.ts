@@ -235,7 +235,7 @@ function callTool(runtime: Runtime, tool: Instance, name: string, args: Argument
     valuesOf(args).some((value) => comesFromToolCall(value) || holdsAnswer(value)) ||
     /["']args["']|\btool_call\b|\.tool_input\b/.test(textAt(runtime, site));
   if (runtime.isStartingUp) {
-    if (isForModel) noteHandLoop(runtime, tool, site);
+    if (isForModel || /\b(tool|call)_(args|arguments)\b/.test(textAt(runtime, site))) noteHandLoop(runtime, tool, site);
     return DATA;
   }
   if (isForModel && session) return (session.dispatched.push({ tool, site }), data([TOOL_RESULT]));

@@ -3,10 +3,10 @@ import { isAlike } from '../../../python/likeness';
 import type { Instance } from '../../../python/values';
 import type { Project } from '../../adapter';
 import { areAlternatives } from '../../alternatives';
-import { fieldOf, instancesIn, siteKey } from '../../fields';
+import { fieldOf, instancesIn, membersOf, siteKey } from '../../fields';
 import { readAgent } from './agents';
 import { areListedApart, nameUnnamed, variableHolding } from './names';
-import { isFallback, isLesserCopy, isProbe } from './copies';
+import { isFallback, isLesserCopy, isPlaceholder, isProbe, runsToolsApart } from './copies';
 import { hasRole, isA } from './objects';
 import type { AgentReading } from './reading';
 import { ToolReader } from './tools';
@@ -50,7 +50,10 @@ export class Roster {
         gate?.kind,
         effects.map(({ does }) => does),
       ]),
-      fresh.members.map(({ agent }) => [agent.site, fieldOf(agent, 'name')?.site, fieldOf(agent, 'tools')?.site]),
+      fresh.members.map(({ agent }) => [
+        [agent.site, fieldOf(agent, 'name')?.site, fieldOf(agent, 'tools')?.site],
+        membersOf(this.project.runtime.machine, fieldOf(agent, 'tools')).map(({ site }) => site),
+      ]),
     ]);
     const reading = this.bySignature.get(signature) ?? fresh;
     this.bySignature.set(signature, reading);
@@ -115,6 +118,7 @@ export class Roster {
       .flatMap(([reading, others]) => [reading, ...others]);
     const isInGraph = ({ instance, tools }: AgentReading): boolean =>
       isA(instance, 'BoundModel') &&
+      !runsToolsApart(instance, graphs) &&
       (tools.every(({ kind }) => kind === 'unresolved')
         ? graphs.length > 0 || tools.length === 0
         : tools.some((tool) => graphs.some((graph) => graph.tools.some(({ name }) => name === tool.name))));
@@ -141,11 +145,16 @@ export class Roster {
     const holder = (reading: AgentReading): string | undefined => variableHolding(runtime, this.copiesOf(reading));
     const kept = new Set(readings);
     for (const reading of readings.toReversed()) {
+      // A module may export what its factory makes of empty settings, while the app calls it with real ones.
+      const isPlaceholderFor = (other: AgentReading): boolean =>
+        holder(other) === undefined && isPlaceholder(this.reach(reading), this.reach(other));
       const isCopyOf = (other: AgentReading): boolean =>
         isFallback(runtime, reading, other) ||
         (isLesserCopy(reading, other) && !areListedApart(runtime, reading, other));
       const fuller = [...kept].find(
-        (other) => other !== reading && isCopyOf(other) && [undefined, holder(other)].includes(holder(reading)),
+        (other) =>
+          other !== reading &&
+          (isPlaceholderFor(other) || (isCopyOf(other) && [undefined, holder(other)].includes(holder(reading)))),
       );
       if (!fuller) continue;
       kept.delete(reading);
