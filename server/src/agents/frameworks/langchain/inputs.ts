@@ -9,7 +9,7 @@ import { settingOf, type Starts } from './launches';
 import { entriesAt } from './objects';
 
 /** What reaches a graph or an agent through `invoke` and its like, and what the callbacks given there send out. */
-export function graphInputs(project: Project, entry: Instance, { runs }: Starts): Effect[] {
+export function graphInputs(project: Project, entry: Instance, { everyRun: runs }: Starts): Effect[] {
   const inputs = runs.map((run) => ({ run, input: argumentAt(run.args, 0, 'input') }));
   const schemas = [entry, ...instancesIn(fieldOf(entry, 'builder')?.value)]
     .flatMap((holder) => optionsOf(fieldOf(holder, 'state_schema')?.value))

@@ -31,7 +31,10 @@ const KEYS_HISTORY = /\bRunnableWithMessageHistory\(/;
 const PER_VISITOR = /\bStreamlitChatMessageHistory\(/;
 
 export interface Starts {
+  /** One for each place. */
   runs: FrameworkCall[];
+  /** A helper that is called twice runs it twice, with other input. */
+  everyRun: FrameworkCall[];
   /** Where langgraph.json lists it. The server then supplies the checkpointer and the thread. */
   served?: Site;
   /** Undefined where that is decided at run time. */
@@ -50,6 +53,7 @@ export function startsOf(project: Project, copies: Instance[], agent: AgentReadi
   );
   return {
     runs: [...new Map(all.map((run) => [siteKey(run.site), run])).values()],
+    everyRun: all,
     served: listingOf(project, agent.instance),
     hasCheckpointer: isObject || (truths.every((truth) => truth === truths[0]) ? truths[0] : undefined),
     resumes: all.filter((run) => optionsOf(inputOf(run)).some((input) => isNone(input) || isA(input, 'Command'))),
