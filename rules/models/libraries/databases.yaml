@@ -120,7 +120,8 @@
     - { methods: ['find_one_and_*', find_and_modify], does: reads and changes MongoDB, legs: [B, C] }
     - { methods: ['insert*', 'update_*', 'replace_one', 'delete_*', bulk_write, 'drop*', rename, 'create_*collection'], does: changes MongoDB, legs: [C] }
     - { methods: [command], harmlessWith: [ping, hello, ismaster, isMaster, buildinfo, buildInfo], does: sends a command to MongoDB, legs: [B], maybe: [C] }
-    - { methods: [find, find_one, aggregate, '*_raw_batches', count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
+    - { methods: [aggregate, aggregate_raw_batches], positional: [stages], aliases: { pipeline: stages }, does: reads MongoDB, legs: [B] }
+    - { methods: [find, find_one, '*_raw_batches', count_documents, estimated_document_count, distinct, watch, 'list_*'], does: reads MongoDB, legs: [B] }
 
 - modules: [azure.cosmos]
   system: a database

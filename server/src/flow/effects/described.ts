@@ -12,6 +12,7 @@ import { withDoubtsAboutSource } from './doubtful-reads';
 import { fileEffects } from './files';
 import { withGraphqlDocument } from './graphql';
 import { HOLDS_CODE } from './nested-commands';
+import { withWritingStage } from './pipelines';
 import { relayedToolEffects } from './procedures';
 import { withRemoteLine } from './processes';
 import { asSignIn } from './browser-sign-ins';
@@ -31,6 +32,7 @@ const REFINEMENTS = [
   withChosenScript,
   withGraphqlDocument,
   withCollection,
+  withWritingStage,
   withRemoteLine,
   withSearchExpression,
 ];
