@@ -66,12 +66,18 @@ export function consoleAnswerFor(answer: Answer): Value | undefined {
 }
 
 /** Calls a tool's function as ADK does: by keyword, with the context found by annotation or by name. */
+/** The methods by which ADK runs an agent, any of which a subclass may replace. */
+export const AGENT_BODIES = ['_run_async_impl', 'run_async', '_run_live_impl', 'run_live'];
+
 export function callAsTool(machine: Machine, callee: Value, context: Value, site: Site): Value {
   const inject: Inject = (option, parameter) => {
     const isContext = annotatedTypes(machine, option, parameter).some(
       (type) => type.kind === 'external' && symbolAt(type.path)?.name === 'Context',
     );
-    return isContext || ['tool_context', 'callback_context', 'ctx'].includes(parameter.name) ? context : undefined;
+    const isInvocation = AGENT_BODIES.includes(option.definition.name) && parameter.name.endsWith('context');
+    return isContext || isInvocation || ['tool_context', 'callback_context', 'ctx'].includes(parameter.name)
+      ? context
+      : undefined;
   };
   return callWithChosenArguments(machine, callee, inject, site);
 }

@@ -1,4 +1,11 @@
-import type { Effect, Hazard, Instruction, Note, StateWrite } from '../../../../../rules/facts';
+import {
+  type Effect,
+  type Hazard,
+  type Instruction,
+  isSamePlace,
+  type Note,
+  type StateWrite,
+} from '../../../../../rules/facts';
 import { visibleParameters } from '../../../flow/parameters';
 import { summarise } from '../../../flow/summary';
 import { groupBy } from '../../../collections';
@@ -10,7 +17,7 @@ import { fieldOf, type Member, membersOf, siteKey, symbolOf, whyUnresolved, text
 import { keptByHook, readByHook } from '../../inputs/hook-reads';
 import { sentByHook } from '../../outlets';
 import { nameOf } from '../../naming';
-import { makeContext } from './context';
+import { AGENT_BODIES, makeContext } from './context';
 import { sideFacts } from './function-tools';
 import { readInstruction } from './instructions';
 import { baseSpec, type ToolSpec } from '../../tool-spec';
@@ -66,7 +73,9 @@ export function readAgent(runtime: Runtime, reader: ToolReader, instance: Instan
       .flatMap((member) => reader.read(member))
       .map((spec) => ({ ...spec, hookable: false })),
   );
-  for (const { value, site } of members('sub_agents')) {
+  // Some code gives a workflow `agents` or `agent`, which ADK does not have, and means its steps.
+  const misnamed = !instance.of && /^(Sequential|Parallel|Loop)Agent$/.test(node.className) ? ['agents', 'agent'] : [];
+  for (const { value, site } of ['sub_agents', ...misnamed].flatMap(members)) {
     if (value.kind === 'instance' && symbolOf(value)?.role === 'agent') node.listed.push({ agent: value, site });
     else
       node.gaps.push({
@@ -141,11 +150,19 @@ function addCustomBehaviour(runtime: Runtime, reader: ToolReader, node: AgentNod
       value.kind === 'instance' && value !== instance && symbolOf(value)?.role === 'agent' ? [value] : [],
     ),
   );
-  if (!defines(instance, '_run_async_impl')) return;
-  const spec = reader.readMethod(instance, instance.of?.definition.name ?? node.name, '_run_async_impl', instance.site);
-  const effects = spec.effects.filter(({ basis }) => basis !== 'guess');
-  if (effects.length + spec.unresolved.length > 0) addUnhooked(node, { ...spec, effects });
-  else node.children.push(...spec.children.map(({ agent }) => agent).filter((agent) => agent !== instance));
+  const className = instance.of?.definition.name ?? node.name;
+  for (const method of AGENT_BODIES.filter((each) => defines(instance, each))) {
+    const name = node.tools.some((tool) => tool.name === className) ? `${className}.${method}` : className;
+    const spec = reader.readMethod(instance, name, method, instance.site);
+    const effects = spec.effects.filter(({ basis }) => basis !== 'guess');
+    // One of these methods often only calls another.
+    const seen = node.tools.flatMap((tool) =>
+      tool.instance === instance ? [...tool.effects, ...tool.unresolved] : [],
+    );
+    const isNew = [...effects, ...spec.unresolved].some(({ at }) => !seen.some((other) => isSamePlace(at, other.at)));
+    if (isNew) addUnhooked(node, { ...spec, effects });
+    else node.children.push(...spec.children.map(({ agent }) => agent).filter((agent) => agent !== instance));
+  }
 }
 
 const EDITS_REQUEST = /append_instructions\(|system_instruction\s*\+?=|\.(contents|parts)\.(append|insert|extend)\(/;

@@ -73,10 +73,11 @@ export class ToolReader {
     const definition = instance.of
       ? { path: instance.of.scope.module.path, ...instance.of.definition.nameRange }
       : site;
-    const spec = this.once(instance, () =>
+    const isAgent = symbolOf(instance)?.role === 'agent';
+    const read = (): ToolSpec =>
       readBody(this.runtime, name, definition, (context) => {
         const callee = machine.attribute(instance, method, definition);
-        if (method !== 'run_async') return callAsTool(machine, callee, context, definition);
+        if (isAgent || method !== 'run_async') return callAsTool(machine, callee, context, definition);
         return machine.call(
           callee,
           makeArguments(
@@ -89,8 +90,9 @@ export class ToolReader {
           ),
           definition,
         );
-      }),
-    );
+      });
+    // An agent is read once as a whole, and may have several such methods.
+    const spec = isAgent ? read() : this.once(instance, read);
     return { ...spec, registration: site, instance, symbol: symbolOf(instance) };
   }
 
