@@ -42,7 +42,7 @@ export function checkRuleOfTwo({ agents, ambient: given, gaps }: Conversation): 
   const status = (tool: Tool): 'open' | 'closed' | 'unclear' => pathStatus(tool, agents);
   const evidenceFor = (leg: Leg): LegEvidence[] => {
     const isClosedPath = ({ tool }: LegEvidence): number =>
-      Number(leg === 'C' && tool !== undefined && status(tool) !== 'open');
+      Number(tool !== undefined && (leg === 'C' ? status(tool) !== 'open' : tool.gate.kind === 'blocked'));
     const witnesses = (effects: Effect[], tool?: Tool): LegEvidence[] =>
       effects.filter(({ legs }) => legs.includes(leg)).map((effect) => (tool ? { tool, effect } : { effect }));
     const best = tools.flatMap((tool) => witnesses(tool.effects, tool).sort(surestFor(leg, tool)).slice(0, 1));
@@ -158,6 +158,8 @@ function doubtAsPrivate({
 }: LegEvidence): number {
   const isLocal = kind === 'file' || (kind === 'process' && /^(the host|local files)$/.test(system));
   if (!tool) return 2;
+  // A page that opens in the user's browser gives the model nothing.
+  if (does.startsWith('shows the user')) return 1.5;
   if (execution) return 1;
   if (isLocal && !steered) return kind === 'file' && NAMED_AS_PERSONAL.test(`${tool.name} ${target}`) ? 0.25 : 1;
   return MAY_BE_PUBLIC.test(does) ? 0.5 : 0;
