@@ -26,7 +26,10 @@ const AT_THE_END = [
 const WHOLE =
   '(target_|for_)?(user|customer|patient|employee|student)|sender|wallet(_address|_id)?|email(_address)?|uid|mobile';
 
-export const IDENTITY = new RegExp(`(^|[_.])(?<!new_)(${AT_THE_END.join('|')})$|^(${WHOLE})$`, 'i');
+/** Someone who is written into a record that something else picks. */
+const NAMED_IN_A_RECORD = 'new|assignee|assigned_to|reviewer|watcher|mentioned';
+
+export const IDENTITY = new RegExp(`(^|[_.])(?<!(${NAMED_IN_A_RECORD})_)(${AT_THE_END.join('|')})$|^(${WHOLE})$`, 'i');
 
 /** A table, collection or folder with one entry for each person or tenant. */
 export const PEOPLE = new RegExp(`^((${PERSON}|account|tenant|client|(user_)?profile)s|people)$`, 'i');
