@@ -12,7 +12,7 @@ const PICKS_THE_MODEL = /^(model(_settings)?|llm|(\w+_)?client)$/;
 const GUARDS = /callback|guardrail|hooks|disallow/;
 
 /** They are in different arms of one statement, or the first is in an arm that returns before the second. */
-export function areExclusive({ sources }: Runtime, first: Site, second: Site): boolean {
+export function areExclusive({ sources }: Pick<Runtime, 'sources'>, first: Site, second: Site): boolean {
   const around = first.path === second.path ? nodesAround(sources.read(first.path)?.module?.body ?? [], first) : [];
   const depth = around.findLastIndex((node) => contains(node, second));
   const armOf = (node: SyntaxNode | undefined, site: Site): Stmt[] | undefined =>

@@ -122,7 +122,7 @@ export function collectResults(units: UnitResult[], scope: Scope): Results {
     .sort(compareFindings);
   return {
     apps,
-    findings: withOneFindingPerCause(findings),
+    findings: withOneFindingPerCause(findings, sources),
     configProblems: [...scope.configs.problems.values()],
     suppressed,
     failures,

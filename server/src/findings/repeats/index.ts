@@ -7,13 +7,15 @@ import { withoutRepeatsOnServers } from './hosted-servers';
 import { withOneFindingPerSetting } from './process-settings';
 import { withOneFindingPerTool } from './registrations';
 import { withOneFindingPerSource } from './shared-sources';
+import { withOneFindingPerToolset } from './toolset-variants';
 import { withoutRepeatsOnTrials } from './trial-runs';
 import { withoutRepeatsOnUnrunAgents } from './unrun-agents';
 
 /** Folds sorted findings that have one cause. It comes after directives and config, which apply to each part. */
-export function withOneFindingPerCause(findings: Finding[]): Finding[] {
+export function withOneFindingPerCause(findings: Finding[], sources: Sources): Finding[] {
   const perTool = withOneFindingPerTool(withOneFindingPerGraph(findings));
-  return withOneFindingPerSetting(withOneFindingPerSource(perTool)).sort(compareFindings);
+  const perToolset = withOneFindingPerToolset(perTool, sources);
+  return withOneFindingPerSetting(withOneFindingPerSource(perToolset)).sort(compareFindings);
 }
 
 /** Takes out of the default view what another app's finding already says. A rule sees one app, so it cannot. */
