@@ -14,7 +14,7 @@ export default defineRule({
     for (const tool of tools) {
       if (!tool.extension?.inheritsEnviron) continue;
       yield {
-        message: `The server of '${tool.name}' is handed all of os.environ, every API key included. ${REMEDY}`,
+        message: `The server of '${tool.name}' is handed os.environ, with the API keys in it. ${REMEDY}`,
         at: tool.extension.at,
         subject: tool.name,
         related: traceTo(tool),

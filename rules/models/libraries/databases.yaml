@@ -4,7 +4,7 @@
   rights: credential
   calls: &driver
     - { methods: [sqlite3.connect, aiosqlite.connect, duckdb.connect], positional: [path], aliases: { database: path }, effect: connect }
-    - { methods: [connect, create_pool], effect: connect }
+    - { methods: [connect, create_pool], positional: [server], aliases: { host: server, dsn: server, conninfo: server }, effect: connect }
     - { methods: [duckdb.query_df], positional: [table, name, query], aliases: { sql_query: query }, effect: query }
     - { methods: [read_csv, read_json, read_parquet, from_csv_auto, from_parquet], positional: [path], defaults: { mode: r }, effect: table, system: local files }
     - methods: [execute, executemany, executescript, execute_fetchall, fetch, fetchrow, fetchval, fetch_all, fetch_one, sql, query, command, copy_expert,
@@ -41,7 +41,7 @@
   rights: credential
   calls:
     - { methods: [sqlalchemy.text, sql.text, sqlmodel.text], positional: [text], standsFor: text }
-    - { methods: [create_engine, create_async_engine], effect: connect }
+    - { methods: [create_engine, create_async_engine], positional: [server], aliases: { url: server }, effect: connect }
     - { methods: [has_table, has_schema], effect: finds-table }
     - { methods: [__setattr__], does: changes a database, legs: [C] }
     - { methods: [execute, executemany, exec, exec_driver_sql, scalar, scalars, stream, stream_scalars], positional: [query], aliases: { statement: query }, effect: query }

@@ -20,6 +20,14 @@
   system: a printer
   otherwise: { does: prints a document, legs: [C], maybe: [B], irreversible: true, operands: [path] }
 
+- programs: [sinfo, squeue, sacct, sstat, sshare, sprio, qstat]
+  system: a compute cluster
+  otherwise: { does: reads a cluster's jobs and nodes, legs: [B] }
+
+- programs: [scancel, qdel]
+  system: a compute cluster
+  otherwise: { does: cancels a cluster's jobs, legs: [C], irreversible: true }
+
 - programs: [lpstat, lpq]
   system: a printer
   otherwise: { does: reads a print queue, legs: [B] }

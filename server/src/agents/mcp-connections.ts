@@ -110,6 +110,6 @@ export function plainClientHazards(calls: FrameworkCall[], apps: App[]): Hazard[
       kind: 'server-environ',
       at,
       subject: 'env',
-      message: 'is handed all of os.environ, every API key included',
+      message: 'is handed os.environ, with the API keys in it',
     }));
 }

@@ -1,8 +1,21 @@
-import { type Arguments, type External, optionsOf } from '../python/values';
+import type { Flow } from '../../../rules/facts';
+import { taintOf } from '../python/taint';
+import { variantsOf, withHoles } from '../python/text';
+import { type Arguments, DATA, type External, optionsOf } from '../python/values';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { flowsTo, isDirect } from './flows';
-import { type LibraryCall, placeEffect } from './library-call';
+import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
+
+const BEFORE_HOST = /^$|(^|[;\s])(server|host|data source)\s*=\s*(tcp:)?$|^(?!sqlite|duckdb)[\w+]+:\/\/([^/]*@)?$/i;
+const NAMES_A_SERVER = /(^|[_.])(host(name)?|server|address|ip|ur[il]|dsn|conn(ection)?_?(str(ing)?|info))$/i;
+const TO_CHOSEN_SERVER: EffectDraft = {
+  kind: 'service',
+  does: 'connects to any database server that the model names',
+  legs: ['C'],
+  chosenHost: true,
+  steered: true,
+};
 
 /** The call that made a connection. */
 export type Opening = External['calls'][number];
@@ -19,8 +32,31 @@ export function openConnection(call: LibraryCall, args: Arguments): External {
         trace: traceOf(machine),
       }),
     );
+  const hosts = chosenServers(call);
+  if (hosts.length > 0)
+    observation.addEffect(
+      placeEffect({ ...TO_CHOSEN_SERVER, flows: hosts }, site, {
+        system: call.library.system,
+        api: callee.path,
+        trace: traceOf(machine),
+      }),
+    );
   const connection = resultOf(callee, args, site);
   return { ...connection, taint: connection.taint.filter(({ kind }) => kind !== 'model') };
+}
+
+/** The model's values that pick the server: the `host` argument, a whole connection string, or the host in one. */
+function chosenServers(call: LibraryCall): Flow[] {
+  const hosts = variantsOf(call.argument('server') ?? DATA).flatMap((parts) =>
+    parts.flatMap((part, index) =>
+      typeof part !== 'string' && BEFORE_HOST.test(withHoles(parts.slice(0, index))) ? optionsOf(part) : [],
+    ),
+  );
+  // An address that is worked out from the name of a database, or looked up by one, is still the developer's.
+  const given = hosts.filter(
+    (host) => host.kind === 'data' && !host.setting && taintOf(host).every(({ kind }) => kind === 'model'),
+  );
+  return flowsTo(call.machine, 'host', ...given).filter(({ source }) => NAMES_A_SERVER.test(source));
 }
 
 /** Whether the call's object, or one of its arguments, was opened in such a way on every path. */

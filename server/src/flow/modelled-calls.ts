@@ -19,6 +19,8 @@ import type { LibraryCall } from './library-call';
 import { feed } from './process-input';
 import { purposeOfTool } from './purposes';
 
+const PLAIN_SETTING = /[_-](user[_-]?name|host(name)?|port|region|(client|tenant|project)[_-]id)$/i;
+
 export function applyModel(call: LibraryCall, model: CallModel, args: Arguments): Value {
   const { callee, observation, site } = call;
   if (model.returns && /\.enter_(async_)?context$/.test(callee.path))
@@ -52,7 +54,8 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
   const isIdle = model.onlyIfTargetChosen ? !isTargetChosen() : model.onlyIfChosen && !call.values.some(isChosen);
   if (model.effect === 'secret') {
     if (!isIdle) applyEffects(call, model, args);
-    return { ...resultOf(callee, args), taint: [{ kind: 'secret', name: 'a stored secret' }] };
+    const stored = resultOf(callee, args);
+    return { ...stored, taint: namesPlainSetting(args) ? [] : [{ kind: 'secret', name: 'a stored secret' }] };
   }
   if (isIdle) return resultOf(callee, args);
   if (model.effect === 'fill') {
@@ -96,6 +99,12 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
     return observation.consoleAnswer ?? DATA;
   }
   return isHarmlessUse(model, args) ? resultOf(callee, args, call.site) : applyEffects(call, model, args);
+}
+
+/** A vault also holds what goes with a password, such as the user's name. An entry that is just `user` is that user's password. */
+function namesPlainSetting(args: Arguments): boolean {
+  const names = literalsOf(valuesOf(args).at(-1) ?? DATA) ?? [];
+  return names.length > 0 && names.every((name) => PLAIN_SETTING.test(String(name)));
 }
 
 /** An encoder that is told to spare slashes leaves a path as it was. */

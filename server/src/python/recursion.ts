@@ -4,7 +4,7 @@ import { addChecks, type Checks, isProtective } from './checks';
 import { MAX_ROUNDS_TO_FIXED_POINT } from './limits';
 import type { Frame, Machine } from './machine';
 import { computedFrom, taintOf, taintSignature } from './taint';
-import type { Arguments, FunctionValue, Value } from './values';
+import { type Arguments, type FunctionValue, NEVER, type Value } from './values';
 
 /** For each running call, the calls of its own function that it has finished. */
 const finishedBy = new WeakMap<Frame, { args: Arguments; checks: Checks; result: Value }[]>();
@@ -14,7 +14,9 @@ export function unlessSettled(machine: Machine, callee: FunctionValue, args: Arg
   const running = runningCalls(machine.frame, callee);
   const [caller] = running;
   if (!caller) return run();
-  if (hasSettled(running, args)) return { ...computedFrom(...valuesOf(args)), opaque: true };
+  // With no arguments it gives what the level above does, and the first level is seen to use that.
+  if (hasSettled(running, args))
+    return valuesOf(args).length === 0 ? NEVER : { ...computedFrom(...valuesOf(args)), opaque: true };
   // A walk over a tree calls itself once for each shape that a child may have.
   const { checks } = machine;
   const finished = finishedBy.get(caller) ?? [];

@@ -28,7 +28,7 @@ export function withNamedToken(key: Expr, written: Expr, value: Value): Value {
 /** An entry of what a library gave: a reply, a row or a store of settings. */
 export function fieldOfReply(whole: External, key: Value | undefined): Value {
   if (key?.kind !== 'constant' || !/^[\w.-]+$/.test(String(key.value))) return whole;
-  const [record, name] = [oneSetting(whole), String(key.value)];
+  const [record, name] = [oneClaim(oneSetting(whole)), String(key.value)];
   const taint = withSecretField(record.taint, name);
   return taint === record.taint ? record : { kind: 'data', taint };
 }
@@ -38,6 +38,12 @@ export function oneSetting(store: External): External {
   return store.taint.includes(ALL_SETTINGS)
     ? { ...store, taint: store.taint.filter((origin) => origin !== ALL_SETTINGS) }
     : store;
+}
+
+/** An ID token that is read by key has been decoded, and a claim such as `email` signs nobody in. */
+function oneClaim(token: External): External {
+  const taint = token.taint.filter(({ kind, name }) => kind !== 'secret' || name !== 'id_token');
+  return taint.length < token.taint.length ? { ...token, taint } : token;
 }
 
 /** Whole names only, since `reset_password` and `create_api_key` are things that a client does. */

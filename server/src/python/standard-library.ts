@@ -281,9 +281,11 @@ function partial(callee: Value, args: Arguments): Value {
   return callee.kind === 'external' || callee.kind === 'class' ? { kind: 'partial', callee, args } : callee;
 }
 
+/** An inner decorator may give one of several wrappers, such as a plain and an async one, that all show one function. */
 function wrapping(wrapper: Value, wrapped: Value): Value {
-  return wrapper.kind === 'function' && wrapped.kind === 'function'
-    ? { ...wrapper, wraps: wrapped.wraps ?? wrapped }
+  const [shown, ...others] = optionsOf(wrapped).map((each) => (each.kind === 'function' && each.wraps) || each);
+  return wrapper.kind === 'function' && shown?.kind === 'function' && others.every((other) => other === shown)
+    ? { ...wrapper, wraps: shown }
     : wrapper;
 }
 

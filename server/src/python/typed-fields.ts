@@ -9,6 +9,8 @@ import type { Arguments, ClassValue, Scope, Value } from './values';
 const SCALAR =
   /^((Strict|Positive|Negative|NonNegative|NonPositive|Finite)?(Int|Float|Bool)|(con)?(int|float)|bool|Decimal|date|datetime|UUID\d?|Literal)$/;
 const COLLECTION = /^([Ll]ist|[Tt]uple|[Ss]et)$/;
+/** An alias may name itself. */
+const MAX_NESTED_ALIASES = 3;
 
 /** The arguments of a model's constructor, as they are once it has accepted them. */
 export function validated(args: Arguments, of: ClassValue): Arguments {
@@ -94,11 +96,17 @@ export function extendsFrom(type: Value | undefined, module: string): boolean {
   );
 }
 
-function isScalar(annotation: Expr, scope: Scope): boolean {
-  if (annotation.kind === 'subscript' && COLLECTION.test(lastName(annotation.object) ?? ''))
-    return isScalar(annotation.index, scope);
-  const types = alternativesOf(annotation).flatMap((each) => alternativesOf(aliasOf(each, scope) ?? each));
-  const isOne = (type: Expr): boolean =>
-    SCALAR.test(lastName(type.kind === 'call' ? type.callee : type) ?? '') || isChoice(type, scope);
+function isScalar(annotation: Expr, scope: Scope, aliasesLeft = MAX_NESTED_ALIASES): boolean {
+  const isOne = (type: Expr): boolean => {
+    const alias = aliasOf(type, scope);
+    if (alias) return aliasesLeft > 0 && isScalar(alias, scope, aliasesLeft - 1);
+    if (!COLLECTION.test(lastName(type) ?? ''))
+      return SCALAR.test(lastName(type.kind === 'call' ? type.callee : type) ?? '') || isChoice(type, scope);
+    const whole = descendants([annotation]).find((node) => node.kind === 'subscript' && node.object === type);
+    if (whole?.kind !== 'subscript') return false;
+    const members = whole.index.kind === 'collection' ? whole.index.items : [whole.index];
+    return members.every((member) => isScalar(member, scope, aliasesLeft));
+  };
+  const types = alternativesOf(annotation);
   return types.length > 0 && types.every(isOne);
 }

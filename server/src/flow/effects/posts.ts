@@ -31,6 +31,8 @@ const ASKING_KEY =
 const COLLECTION = /^(lists|listings|tracks|trackers|estimates|(saved[_-]?)?searches|findings)$/i;
 const SIGN_IN_PATH =
   /\/(log-?in|sign-?in|authenticate|auth|(access|refresh)[_-]?token|(\w*auth\w*|connect|v\d)\/token|(auth|security|token)\/refresh)\/?$/i;
+/** An appliance's form of it, such as `/login.cgi` or `/userLogin.json`. */
+const LOGIN_SCRIPT = /\/(user|admin|web|api|do|aaa)?[_-]?log[_-]?(in|on)(\.[a-z]{2,6})?\/?$/i;
 /** Asking for the address of an upload changes nothing. The upload does. */
 const SIGNED_URL = /(pre)?signed|presign|(upload|download)[_-]?(url|link)s?\/?$/i;
 const SEARCH_KEYS = ['query', 'q', 'search', 'search_query', 'textQuery', 'jql'];
@@ -49,6 +51,7 @@ export function purposeOfPost(call: LibraryCall, url: string, body: Value | unde
   if (queries.some((query) => variantsOf(query).some((parts) => /^\s*mutation\b/.test(withHoles(parts)))))
     return 'write';
   if (SIGN_IN_PATH.test(route) || (bodies.length > 0 && bodies.every(holdsOnlyLogin))) return 'sign-in';
+  if (LOGIN_SCRIPT.test(route) && secretIn(body) !== undefined && !isChosen(body)) return 'sign-in';
   const statements = bodies.flatMap(({ entries }) => STATEMENT_KEYS.flatMap((key) => entries.get(key)?.value ?? []));
   if (statements.length > 0 && statements.flatMap(variantsOf).every((parts) => onlySelects(withHoles(parts))))
     return 'query';

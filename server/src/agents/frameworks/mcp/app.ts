@@ -19,6 +19,7 @@ import { openedByOwnCommand } from './own-command';
 import { withOwnSystems } from '../../own-systems';
 import { promptEffects } from './prompts';
 import { entriesOf, isLowLevel, isServer } from './registry';
+import { isReplacedBy } from './replaced';
 import type { ServedSpec } from './tools';
 import { isLocalTwin } from './transport-twins';
 import { unimportedFiles } from './unimported';
@@ -58,6 +59,7 @@ export function readServers(project: Project): App[] {
   return own
     .filter((server) => fullest.includes(server))
     .filter((server) => !fullest.some((other) => isLocalTwin(project.runtime, server, other)))
+    .filter((server) => !fullest.some((other) => isReplacedBy(project.runtime, server, other)))
     .map((server) => {
       const id = `${project.shortPath(server.site.path)}#${nameOf(project.runtime.sources, server).name}`;
       const ordinal = ids.filter((other) => other === id).length;
