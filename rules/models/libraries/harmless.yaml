@@ -8,7 +8,7 @@
 - modules: [sentry_sdk, prometheus_client, langfuse, langsmith, opik, weave, agentops,
     phoenix, openinference, google.cloud.logging, tqdm, colorama, termcolor, tabulate, retry]
 - modules: [annotated_types, attr, attrs, babel, backoff, bcrypt, cachetools, diskcache, certifi, chardet, cryptography, dateparser, dateutil,
-    dotenv, faker, fuzzywuzzy, geojson, holidays, html2text, humanize, icalendar, jmespath, jose, jsonschema, jwt, lxml, markdown, markdownify,
+    dotenv, faker, fuzzywuzzy, geojson, holidays, html2text, humanize, icalendar, jmespath, jose, jsonschema, jwt, lxml, markdown, markdownify, minify_html,
     more_itertools, nest_asyncio, networkx, nltk, numpy, orjson, packaging, passlib, pendulum, phonenumbers, pydantic,
     pydantic_core, pydantic_settings, pygments, pytz, rapidfuzz, ratelimit, readability, readabilipy, protego, pglast, fastembed, regex, scipy, shapely, sklearn, sqlglot, sqlparse,
     statsmodels, sympy, tenacity, textblob, tiktoken, toml, tomli, typing_extensions, tzlocal, ujson, ulid, validators, xmltodict, hcl2,

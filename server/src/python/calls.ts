@@ -4,6 +4,7 @@ import { callBuiltin } from './builtins';
 import { unlessAnswered } from './busy-helpers';
 import { commonChecks, withCases } from './checks';
 import { blankInstance, instantiate } from './classes';
+import { withoutEarlierClients } from './client-tables';
 import { optionDefault } from './command-line';
 import { withDeclaredType } from './declared-types';
 import { dependencyOf, withDependency } from './dependencies';
@@ -158,7 +159,8 @@ function runFunction(machine: Machine, callee: FunctionValue, args: Arguments, s
     if (frame.yielded.length > 0) return machine.heap.list('tuple', frame.yielded);
     // The caller goes on even if this always raises: pruning on a wrong guess would hide its effects.
     const result = returned.length > 0 ? join(returned.map(({ value }) => value)) : OPAQUE;
-    return returned.length > 1 ? withCases(result, returned) : result;
+    const client = withoutEarlierClients(definition, result);
+    return returned.length > 1 && client === result ? withCases(result, returned) : client;
   });
 }
 

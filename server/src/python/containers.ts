@@ -58,6 +58,9 @@ function holdsHandlers(container: List | Dict): boolean {
 
 /** A key such as `ast.Add`, `Status.OPEN` or `("GET", "/")` is as fixed as a literal. */
 function isNamedEntry({ key, slot }: Dict['rest'][number]): boolean {
+  // So are the names of all of a server's tools.
+  if (slot.value.kind === 'instance' && slot.value.standsForMany && slot.value.fields.get('name')?.value === key)
+    return !slot.optional;
   const isNamed =
     key.kind === 'class' ||
     (key.kind === 'external' && key.calls.length === 0 && /^(ast|builtins|operator|http)\./.test(key.path)) ||
@@ -178,7 +181,7 @@ function globalsNamed({ entries }: Dict, key: Value, site: Site): Value {
 }
 
 /** A table that makes a library's client for a key on first use holds the same kind of client from earlier calls. */
-function isClient(value: Value): boolean {
+export function isClient(value: Value): boolean {
   const options = optionsOf(value);
   return (
     options.length > 0 && options.every((each) => each.kind === 'external' && each.calls.length > 0 && !each.isResult)

@@ -1,4 +1,4 @@
-// A page's top level hands a callback to a button before it has made all that the callback uses.
+// A module's top level hands a callback to a button or a web app before it has made all that the callback uses.
 import { descendants, nodesAround } from '../syntax/walk';
 import type { Machine } from './machine';
 import type { FunctionValue, Site } from './values';
@@ -13,9 +13,11 @@ export function isHandedOverEarly({ frame }: Machine, { definition, scope }: Fun
   const later = [...descendants(statement), ...body].flatMap((node) =>
     node.kind === 'assign' && node.start > site.end ? node.targets : [],
   );
-  const unset = new Set(
-    later.flatMap((each) => (each.kind === 'name' && !scope.variables.has(each.id) ? each.id : [])),
-  );
+  const names = [
+    ...later.flatMap((each) => (each.kind === 'name' ? each.id : [])),
+    ...body.flatMap((node) => (node.kind === 'function' || node.kind === 'class' ? node.name : [])),
+  ];
+  const unset = new Set(names.filter((name) => !scope.variables.has(name)));
   if (unset.size === 0) return false;
   const nodes = descendants(definition.body);
   for (const { name } of definition.parameters) unset.delete(name);
