@@ -179,7 +179,9 @@
   system: a sandbox
   rights: credential
   calls:
-    - { methods: [run_code, commands.run, code_run, exec], does: runs code in a sandbox with a network, legs: [C], maybe: [A], runsCode: remote }
+    - { methods: [run_code, code_run, exec], does: runs code in a sandbox with a network, legs: [C], maybe: [A], runsCode: remote }
+    - { methods: [commands.run], positional: [sandboxLine], aliases: { cmd: sandboxLine },
+        does: runs code in a sandbox with a network, legs: [C], maybe: [A], runsCode: remote }
 
 - modules: [ppadb, adbutils, adb_shell, uiautomator2]
   system: a phone

@@ -16,6 +16,7 @@ import { withWritingStage } from './pipelines';
 import { relayedToolEffects } from './procedures';
 import { withRemoteLine } from './processes';
 import { asSignIn } from './browser-sign-ins';
+import { withSandboxContents } from './remote-sandboxes';
 import { withChosenRemote } from './remotes';
 import { withSearchExpression } from './search-languages';
 
@@ -34,6 +35,7 @@ const REFINEMENTS = [
   withCollection,
   withWritingStage,
   withRemoteLine,
+  withSandboxContents,
   withSearchExpression,
 ];
 
