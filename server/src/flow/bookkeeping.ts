@@ -2,6 +2,7 @@
 import { valuesOf } from '../python/arguments';
 import { variantsOf, withHoles } from '../python/text';
 import { stringsOf } from '../python/values';
+import { nodesAround } from '../syntax/walk';
 import { usesConnection } from './connections';
 import { isStore } from './first-use';
 import type { EffectDraft, LibraryCall } from './library-call';
@@ -9,6 +10,7 @@ import { namesOfCallers } from './purposes';
 
 const RECORD_OF_USE = /(chat|conversation|search|query|audit)s?_?(history|logs?)\b|(?<![a-z])cache(?![a-z])|^session:/i;
 const KEEPS_CONVERSATION = /(?<![a-z])cached?(?![a-z])|(chat|conversation|message)_?(history|memory)|short_?term/i;
+const CACHES_RESULTS = /^_*(\w+_)?(cached?|memoi[sz]e)(_(result|response)s?)?$/;
 const REPORTS_ON_APP = /telemetry|^_*(log|track|capture|emit)_(\w+_)?(event|error|exception|metric|trace|usage)s?$/;
 const WRITTEN_TABLE = /^\s*(?:insert(?:\s+or\s+\w+)?\s+into|update)\s+(\S+)/i;
 
@@ -33,10 +35,19 @@ function isTelemetry({ machine }: LibraryCall, { kind, legs, chosenHost }: Effec
 }
 
 /** The function that makes the call, or the one above it, is named for a cache, and the tool itself is not. */
-function isInCacheHelper({ machine }: LibraryCall): boolean {
+function isInCacheHelper(call: LibraryCall): boolean {
+  const { machine } = call;
+  if (isInCachingDecorator(call)) return true;
   const [tool = '', ...helpers] = namesOfCallers(machine);
   const named = helpers.slice(-2).filter((name) => KEEPS_CONVERSATION.test(name));
   return named.length > 0 && !KEEPS_CONVERSATION.test(tool);
+}
+
+/** Its wrapper's own name says nothing. */
+function isInCachingDecorator({ machine, site }: LibraryCall): boolean {
+  const around = nodesAround(machine.frame.scope.module.source?.module?.body ?? [], site);
+  const [decorator, ...inner] = around.filter((node) => node.kind === 'function');
+  return CACHES_RESULTS.test(decorator?.name ?? '') && inner.at(-1)?.parameters.some(({ star }) => star) === true;
 }
 
 /** The table, collection, key or file is named for a cache, or for what was asked or said. */

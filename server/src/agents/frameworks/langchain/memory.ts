@@ -1,8 +1,13 @@
 // A LangGraph store adds no user to its keys, so the namespace alone decides who shares what.
-import type { Hazard } from '../../../../../rules/facts';
-import { literalsOf, optionsOf, type Value } from '../../../python/values';
+import type { Effect, Hazard } from '../../../../../rules/facts';
+import { placeEffect } from '../../../flow/library-call';
+import { purposeOfName } from '../../../flow/purposes';
+import { literalsOf, optionsOf, stringsOf, type Value } from '../../../python/values';
 import type { ToolSpec } from '../../tool-spec';
 import type { Session } from './session';
+
+/** What a business acts on, as opposed to what an agent remembers about its user. */
+const RECORDS = /^(claim|order|booking|reservation|appointment|ticket|invoice|payment|refund|transaction|account)s?$/i;
 
 export function memoryUse({ saves }: Session): Pick<ToolSpec, 'memory' | 'hazards'> {
   return {
@@ -18,6 +23,21 @@ export function memoryUse({ saves }: Session): Pick<ToolSpec, 'memory' | 'hazard
       message: 'saves to long-term memory',
     })),
   };
+}
+
+/** An app may use the store as its database, and a save is then more than a note. */
+export function recordChanges({ saves }: Session, toolName: string): Effect[] {
+  const holdsRecords = (namespace: Value): boolean =>
+    optionsOf(namespace)
+      .flatMap((option) => (option.kind === 'list' ? option.items : []))
+      .some(({ value }) => stringsOf(value).some((part) => RECORDS.test(part)));
+  const changes = purposeOfName(toolName) === 'acts' ? saves.filter(({ namespace }) => holdsRecords(namespace)) : [];
+  return changes.map(({ site }) =>
+    placeEffect({ kind: 'service', does: 'changes records in a store', legs: ['C'] }, site, {
+      system: 'long-term memory',
+      confidence: 'medium',
+    }),
+  );
 }
 
 function isFixed(namespace: Value): boolean {

@@ -28,7 +28,7 @@ import { baseSpec, type ToolSpec, unresolvedSpec } from '../../tool-spec';
 import { guessComposio } from './composio';
 import { injector } from './context';
 import { readMcpTools } from './mcp';
-import { memoryUse } from './memory';
+import { memoryUse, recordChanges } from './memory';
 import { FRAMEWORKS, hasRole, isA, isTool, make, ownSymbol, textField } from './objects';
 import { type GraphGate, questionGate } from './questions';
 import { mayWrapMany, readWrapper } from './rewrapped-mcp';
@@ -200,6 +200,7 @@ export function specOf(
   session: Session,
 ): GraphTool {
   const { memory, hazards } = memoryUse(session);
+  for (const change of recordChanges(session, name)) observation.addEffect(change);
   noteForeignRuns(observation, FRAMEWORKS);
   const doesOtherWork =
     kind === 'step' || session.callsWrapped || session.agents.length + session.questions.length + memory.length > 0;
