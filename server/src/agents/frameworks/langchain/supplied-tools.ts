@@ -53,8 +53,14 @@ function fileTools(runtime: Runtime, holder: Instance): Slot[] {
   );
   if (backed.some(({ value }) => value.kind !== 'instance')) return backed;
   const names = backed.map(({ value }) => value.kind === 'instance' && textField(value, 'name'));
+  // Several routes to the same kind of backend still give the model one tool of each name.
+  const kinds = backed.map(({ value }, index) =>
+    value.kind === 'instance' && !value.fields.has('inherit_env')
+      ? [names[index], value.symbol, value.fields.has('unconfined')].join()
+      : index,
+  );
   return [
-    ...backed,
+    ...backed.filter((_, index) => kinds.indexOf(kinds[index] ?? index) === index),
     ...suppliedTools(
       runtime,
       'StateTools',
