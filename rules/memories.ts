@@ -1,5 +1,5 @@
 // An app's long-term memory where no framework provides it: a store that one tool fills and that later conversations read.
-import type { App, Effect, Tool } from './facts';
+import { type App, type Effect, isSamePlace, type LegEvidence, type Note, type Tool } from './facts';
 import { byWeight } from './queries';
 
 const SAVES = /^(save|store|add|write|upsert|put|record|append|insert|create|update|set|ingest|index|embed|learn)$/;
@@ -53,6 +53,11 @@ export function memoriesOf({ tools, agents }: Pick<App, 'tools' | 'agents'>): Me
       [first, ...others].some(({ name, tool }) => tool.kind !== 'built-in' && hasWord(name, NAMES_MEMORY));
     return isRecalled ? [{ saves: [first, ...others], recalls }] : [];
   });
+}
+
+/** The untrusted input that a saved reply can repeat, other than that memory itself. */
+export function sourceBehind({ ruleOfTwo }: App, recall: Note): LegEvidence | undefined {
+  return ruleOfTwo.legs.A.find(({ effect }) => effect.confidence !== 'low' && !isSamePlace(effect.at, recall.at));
 }
 
 function isSave({ name, tool, effect }: Use): boolean {

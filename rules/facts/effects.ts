@@ -37,6 +37,16 @@ export interface Flow {
 /** `sends` addresses someone. `shares` shows something to other people in passing, as an invitation does. */
 export type Act = 'sends' | 'shares' | 'deletes' | 'lists';
 
+/** A call on a store that is searched by meaning, or on a table that is named for memory. */
+export interface StoreUse {
+  /** The library and the collection, or the table, for matching a save with a search. Never shown. */
+  store: string;
+  /** Set if every caller reaches the same records: it names no owner, or always the same one. */
+  key?: 'none' | 'fixed';
+  /** It is given text that a model wrote. */
+  holdsReply: boolean;
+}
+
 export interface Effect {
   kind: 'request' | 'query' | 'process' | 'evaluation' | 'file' | 'service';
   /** A verb phrase, such as "sends mail". It is for people; code reads the other fields. */
@@ -51,6 +61,7 @@ export interface Effect {
   target?: string;
   /** The one collection of documents that it uses, where the code names it. */
   collection?: string;
+  storeUse?: StoreUse;
   /** The paths that it reads, where nothing in the conversation shapes them. Never shown. */
   fixedPaths?: string[];
   /** The names of the file that it writes, for matching with a later removal. Never shown. */

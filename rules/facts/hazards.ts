@@ -18,6 +18,7 @@ export const HAZARD_KINDS = [
   'oauth-scope',
   'constant-user',
   'memory-save',
+  'endless-loop',
 ] as const;
 
 /** A setting or call that matters in itself. Its message is a clause, and never holds a secret's value. */
@@ -32,6 +33,8 @@ export interface Hazard extends Note {
   stateKeys?: string[];
   /** What renders the markup strips its scripts, and keeps its links and images. */
   stripsScripts?: boolean;
+  /** Where the app reads back what this saves, if that is no framework's memory. */
+  recall?: Note;
   /** Other places with the same cause. */
   related?: Note[];
   /** Where the fault starts, if one edit there clears it in several places. */

@@ -1,5 +1,6 @@
 import { type Agent, type App, defineRule, type Note, type Tool } from '../../api';
 import { type Instruction, isSamePlace } from '../../facts';
+import { sourceBehind } from '../../memories';
 import { areOneText } from '../../promises';
 import { describeLeg, surestReader, traceTo } from '../../queries';
 import { capitalised, quotedNames } from '../../wording';
@@ -73,9 +74,19 @@ function exposureOf(
   const fromReads = instruction.reads
     .filter(({ legs, confidence }) => legs.includes('A') && confidence !== 'low')
     .map((effect) => ({ at: effect.at, message: describeLeg({ effect }), definition: [] }));
-  const ways = [...fromState, ...fromReads];
+  const ways = [...fromState, ...fromReads, ...recalledReplies(app, instruction)];
   const related = ways.flatMap(({ at, message, definition }) => [{ at, message: capitalised(message) }, ...definition]);
   return ways[0] && { instruction, cause: ways[0].message, related };
+}
+
+/** The app saves its agent's replies, and builds this instruction from them. */
+function recalledReplies(app: App, { reads }: Instruction): (Note & { definition: Note[] })[] {
+  return app.hazards.flatMap(({ at, recall }) => {
+    const source = recall && reads.some((read) => isSamePlace(read.at, recall.at)) && sourceBehind(app, recall);
+    if (!source) return [];
+    const message = `it is given recalled replies, which were saved although ${describeLeg(source)}`;
+    return [{ at: recall.at, message, definition: [{ at, message: 'They are saved here' }] }];
+  });
 }
 
 /** An agent's reply can repeat what it read itself, and what an earlier agent of the same conversation read. */

@@ -1,5 +1,6 @@
-import { defineRule, type Tool } from '../../api';
-import { memoriesOf } from '../../memories';
+import { type App, defineRule, type Note, type Report, type Tool } from '../../api';
+import { type Hazard, isSamePlace } from '../../facts';
+import { memoriesOf, sourceBehind } from '../../memories';
 import { asksAPerson, describeLeg, traceTo } from '../../queries';
 import { capitalised, quotedNames } from '../../wording';
 
@@ -30,7 +31,9 @@ export default defineRule({
       };
     }
   },
-  *checkHazard({ kind, at, subject }, app) {
+  *checkHazard(hazard, app) {
+    const { kind, at, subject } = hazard;
+    if (hazard.recall) return yield* app ? keptByApp(hazard, hazard.recall, app) : [];
     const recalls = (tool: Tool | undefined): boolean =>
       tool?.effects.some(({ system }) => system === 'long-term memory') ?? false;
     const [recall, source] = [app?.tools.find(recalls), app?.ruleOfTwo.legs.A.find(({ tool }) => !recalls(tool))];
@@ -44,3 +47,18 @@ export default defineRule({
     };
   },
 });
+
+/** A step that is named for memory has its finding already. */
+function keptByApp({ at, subject }: Hazard, recall: Note, app: App): Report[] {
+  const source = sourceBehind(app, recall);
+  if (!source || memoriesOf(app).some(({ saves }) => saves.some(({ effect }) => isSamePlace(effect.at, at)))) return [];
+  return [
+    {
+      message: `This saves the agent's reply to long-term memory although ${describeLeg(source)}, and the app recalls it for later runs. Save only reviewed facts, or ask first.`,
+      at,
+      subject,
+      related: [{ at: source.effect.at, message: capitalised(describeLeg(source)) }, recall],
+      confidence: 'medium',
+    },
+  ];
+}

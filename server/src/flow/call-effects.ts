@@ -26,6 +26,7 @@ import { type EffectDraft, type LibraryCall, placeEffect } from './library-call'
 import { type Observation, readsByOrigin } from './observation';
 import { withRepeatCounts } from './repeated-sends';
 import { selectedBefore } from './selectors';
+import { storeUseOf, tableUseOf } from './store-keys';
 import { hasTimeout, timedClientOf } from './timeouts';
 
 const CLASSIFIERS: Partial<Record<NonNullable<CallModel['effect']>, (call: LibraryCall) => EffectDraft[]>> = {
@@ -56,6 +57,8 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     ...(callee.path.startsWith('pathlib.') && { usesContext: contextNames([callee, ...valuesOf(args)]) }),
     flows: [...(circumstances.flows ?? []), ...selectedBefore(machine, callee)],
     system,
+    ...(system === 'a document store' && { storeUse: storeUseOf(callee, args) }),
+    ...(model.effect === 'query' && { storeUse: tableUseOf(call.argument('query'), args) }),
     rights: library.rights,
     hasTimeout: hasTimeout(call, model, args),
     timedClient: timedClientOf(call),

@@ -81,6 +81,8 @@ export class Observation {
     if (client && other && !isSamePlace(client, other)) twin.timedClient = {};
     if (effect.resource && !twin.resource?.includes(effect.resource))
       twin.resource = `${twin.resource ?? ''} ${effect.resource}`;
+    if (twin.storeUse && twin.storeUse.key !== effect.storeUse?.key)
+      twin.storeUse = { ...twin.storeUse, key: undefined };
     twin.legs = LEGS.filter((leg) => twin.legs.includes(leg) || effect.legs.includes(leg));
     twin.unknownLegs = [...new Set([...twin.unknownLegs, ...effect.unknownLegs])];
     twin.conditions = twin.conditions?.filter((name) => effect.conditions?.includes(name));

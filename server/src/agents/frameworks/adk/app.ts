@@ -6,6 +6,7 @@ import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
 import { fieldOf, instancesIn, isOn, siteKey, symbolOf } from '../../fields';
+import { keptReplies } from '../../kept-replies';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { sentByHooksOf } from '../../outlets';
 import { deliveriesToUnseenRuns } from '../../inputs/deliveries';
@@ -92,6 +93,17 @@ export function buildApp(
       placements.some((each) => each.needsResumable) &&
       node.tools.some(({ operations }) => operations.some(({ acts }) => acts)),
   );
+  const ruleOfTwo = checkRuleOfTwo({
+    agents,
+    ambient: [
+      ...ambient,
+      ...steeredByState(
+        agents,
+        nodes.flatMap((node) => node.stateUses),
+      ),
+    ],
+    gaps,
+  });
   return {
     entry: agents[0] as Agent,
     agents,
@@ -110,6 +122,7 @@ export function buildApp(
       ...memorySaves(runtime.startUp.frameworkCalls),
       ...constantUsers(runtime, runs, keepsPerUser),
       ...sharedMemoryFiles(runtime, runs, { tools, agents }),
+      ...keptReplies(runtime, runs, agents, ruleOfTwo),
     ],
     controlTools: [
       ...ADK.controlTools,
@@ -123,17 +136,7 @@ export function buildApp(
       : nodes.some((node) => /^(Sequential|Loop)Agent$/.test(node.className))
         ? 'advised'
         : undefined,
-    ruleOfTwo: checkRuleOfTwo({
-      agents,
-      ambient: [
-        ...ambient,
-        ...steeredByState(
-          agents,
-          nodes.flatMap((node) => node.stateUses),
-        ),
-      ],
-      gaps,
-    }),
+    ruleOfTwo,
     unresolved: [...gaps, ...unresolved],
   };
 }

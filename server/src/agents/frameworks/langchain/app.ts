@@ -7,6 +7,7 @@ import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
 import { fieldOf, instancesIn } from '../../fields';
 import { lenientChecks } from '../../lenient-checks';
+import { keptReplies } from '../../kept-replies';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { inheritLegs, toolOf } from '../../tool-facts';
 import { graphInputs } from './inputs';
@@ -41,8 +42,14 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
   const { gateOf, callers, faults } = placeAgents(project, roster, entry, starts);
   const idsOf = (agents: Instance[]): string[] => [...new Set(agents.map((agent) => roster.idOf(roster.read(agent))))];
   const agents = readings.map((reading): Agent => {
-    const { name, nameNote, instance, nodePrompts, stateWrites, newToolGate } = reading;
-    const instruction = reading.instruction ?? (reading === entry ? instructionAtStart(starts.runs) : undefined);
+    const { name, nameNote, instance, stateWrites, newToolGate } = reading;
+    const atStart = reading === entry ? instructionAtStart(starts.runs) : undefined;
+    const instruction = reading.instruction ?? atStart;
+    // The caller's system message is sent beside the agent's own, and matters for what was read into it.
+    const nodePrompts =
+      reading.instruction && atStart?.reads.length
+        ? [...(reading.nodePrompts ?? []), { ...atStart, node: name, offers: reading.tools.map((tool) => tool.name) }]
+        : reading.nodePrompts;
     const id = roster.idOf(reading);
     const called = reading.tools.flatMap(({ children }) => children.map(({ agent }) => agent));
     const members = reading.members.map(({ agent }) => agent);
@@ -87,6 +94,11 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
 
   const tools = agents.flatMap((agent) => agent.tools);
   const gaps = readings.flatMap((reading) => [...reading.gaps, ...lostTools(reading)]);
+  const ruleOfTwo = checkRuleOfTwo({
+    agents,
+    ambient: [...graphInputs(project, entry.instance, starts), ...readings.flatMap(({ ambient }) => ambient)],
+    gaps,
+  });
   return {
     entry: agents[0] as Agent,
     agents,
@@ -103,14 +115,11 @@ function buildApp(project: Project, roster: Roster, entry: AgentReading): App {
     hazards: [
       ...[...readings, ...tools].flatMap(({ hazards }) => hazards),
       ...sharedThreads(runtime, entry, starts),
+      ...keptReplies(runtime, starts.runs, agents, ruleOfTwo),
       ...secretsAtStart(starts.runs),
       ...tracing(project),
     ],
-    ruleOfTwo: checkRuleOfTwo({
-      agents,
-      ambient: [...graphInputs(project, entry.instance, starts), ...readings.flatMap(({ ambient }) => ambient)],
-      gaps,
-    }),
+    ruleOfTwo,
     unresolved: [
       ...gaps,
       ...tools.flatMap(({ name, unresolved }) =>

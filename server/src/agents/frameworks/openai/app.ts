@@ -5,6 +5,7 @@ import type { Project } from '../../adapter';
 import { settleTools } from '../../authority';
 import { setUpControls } from '../../controls/set-up';
 import { siteKey } from '../../fields';
+import { keptReplies } from '../../kept-replies';
 import { checkRuleOfTwo } from '../../rule-of-two';
 import { inheritLegs, toolOf } from '../../tool-facts';
 import { type ApprovalLoop, approvalLoops, readsInterruptions } from './approval-loops';
@@ -63,6 +64,7 @@ function buildApp(project: Project, graph: AgentGraph, entry: AgentNode, loops: 
     ignoresApprovals: !readsInterruptions(runtime, run),
     pluginsRecord: tracing.isOn || has('records-calls'),
   });
+  const ruleOfTwo = checkRuleOfTwo({ agents, ambient: heard.ambient, gaps });
   return {
     entry: agents[0] as Agent,
     agents,
@@ -79,9 +81,10 @@ function buildApp(project: Project, graph: AgentGraph, entry: AgentNode, loops: 
     hazards: [
       ...[...nodes, ...tools].flatMap(({ hazards }) => hazards),
       ...sharedSessions(runtime, runs),
+      ...keptReplies(runtime, runs, agents, ruleOfTwo),
       ...tracing.hazards,
     ],
-    ruleOfTwo: checkRuleOfTwo({ agents, ambient: heard.ambient, gaps }),
+    ruleOfTwo,
     unresolved: [
       ...gaps,
       ...tools.flatMap(({ name, unresolved }) =>
