@@ -14,4 +14,13 @@ export default defineRule({
       };
     }
   },
+  *checkHazard({ kind, at, subject, message }) {
+    if (kind !== 'endless-loop') return;
+    yield {
+      message: `This ${message}, and no cap on a run counts those calls. Loop over a fixed range instead.`,
+      at,
+      subject,
+      confidence: 'medium',
+    };
+  },
 });

@@ -1,5 +1,6 @@
 import type { App, FrameworkClass, Hazard, Note } from '../../../rules/facts';
 import { loggedByServer, loggedSecretsIn } from '../flow/logged-secrets';
+import { loggedSettingsIn } from '../flow/logged-settings';
 import { Runtime } from '../flow/runtime';
 import { secretsIn } from '../flow/secret-literals';
 import { toolboxConfigFor } from '../flow/toolbox-config';
@@ -8,6 +9,7 @@ import type { Sources } from '../syntax/source';
 import type { Adapter, Project } from './adapter';
 import { broadScopes, oncePerSetting, serverHazards, unanswered } from './app-hazards';
 import { runUncalledBuilders } from './discovery';
+import { endlessLoopsIn } from './endless-loops';
 import { readFrameworkClasses } from './framework-source';
 import { doubtIdleShortcuts } from './idle-shortcuts';
 import { leaveOpen, neverLoaded, runTopLevels, shortageIn } from './start-up';
@@ -136,6 +138,8 @@ export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolv
   const anywhere = [
     ...secretsIn(texts),
     ...loggedSecretsIn(texts),
+    ...loggedSettingsIn(texts),
+    ...texts.flatMap(endlessLoopsIn),
     ...broadScopes(apps, texts),
     ...sharedHistories(runtime, texts),
     ...texts.flatMap(uncheckedContextsIn),

@@ -19,7 +19,7 @@ function isCredentialName(name: string): boolean {
   return CREDENTIAL.test(name) && !STANDS_IN.test(name) && (isSecretName(name) || /header$|-/.test(name));
 }
 
-function isLog(node: SyntaxNode): node is Call {
+export function isLog(node: SyntaxNode): node is Call {
   if (node.kind !== 'call') return false;
   const { callee } = node;
   if (callee.kind === 'name') return /^p?print$/.test(callee.id);
@@ -28,14 +28,16 @@ function isLog(node: SyntaxNode): node is Call {
   );
 }
 
-/** The values whose whole text is in an expression's. */
-function shownBy(value: Expr): Expr[] {
-  if (value.kind === 'template') return value.parts.flatMap((part) => (typeof part === 'string' ? [] : shownBy(part)));
-  if (value.kind === 'binary') return [value.left, value.right].flatMap(shownBy);
-  if (value.kind === 'collection') return value.items.flatMap(shownBy);
-  if (value.kind === 'dict') return value.entries.flatMap((entry) => shownBy(entry.value));
+/** The values whose whole text is in an expression's. It does not look inside those that `isOne` picks. */
+export function shownBy(value: Expr, isOne?: (value: Expr) => boolean): Expr[] {
+  const inside = (part: Expr): Expr[] => shownBy(part, isOne);
+  if (isOne?.(value)) return [value];
+  if (value.kind === 'template') return value.parts.flatMap((part) => (typeof part === 'string' ? [] : inside(part)));
+  if (value.kind === 'binary') return [value.left, value.right].flatMap(inside);
+  if (value.kind === 'collection') return value.items.flatMap(inside);
+  if (value.kind === 'dict') return value.entries.flatMap((entry) => inside(entry.value));
   if (value.kind === 'call' && SHOWS_ITS_ARGUMENT.test(lastName(value.callee) ?? ''))
-    return value.args.flatMap((argument) => shownBy(argument.value));
+    return value.args.flatMap((argument) => inside(argument.value));
   return [value];
 }
 
@@ -129,7 +131,11 @@ function heldBy(name: string, vicinity: Vicinity): string | undefined {
       ? String(key.value)
       : [],
   );
-  const entries = vicinity.branch.flatMap((node) => entryOf(node) ?? []);
+  // An entry that is overwritten with a literal has been masked.
+  const masked: SyntaxNode[] = vicinity.branch.flatMap((node) =>
+    node.kind === 'assign' && node.value?.kind === 'literal' ? node.targets : [],
+  );
+  const entries = vicinity.branch.flatMap((node) => (masked.includes(node) ? [] : (entryOf(node) ?? [])));
   const read = entries.flatMap(({ record, key }) => (lastName(record) === name ? key : []));
   const isTokenReply =
     given.some((value) => value.kind === 'call' && lastName(value.callee) === 'json') &&

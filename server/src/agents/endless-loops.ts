@@ -1,0 +1,66 @@
+// A loop in the app's own code that calls a model until the model's answer ends it.
+import type { Hazard } from '../../../rules/facts';
+import { oncePer } from '../collections';
+import type { Expr, StmtOf } from '../syntax/ast';
+import type { Source } from '../syntax/source';
+import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
+
+const ASKS_MODEL =
+  /(llm|model|runnable|chain|agent|graph)\w*\.a?invoke$|\bRunner\.run(_sync)?$|\.(completions|messages|responses)\.create$|\.generate_content$/i;
+/** Something other than the model sets the pace: a person, a queue or a clock. */
+const WAITS = /input$|^ask|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next)$/i;
+const COUNTS = /count|attempt|retr(y|ies)|iteration|max|limit|budget/i;
+
+export const endlessLoopsIn = oncePer(({ path, text, module }: Source): Hazard[] => {
+  if (!path.endsWith('.py') || !/\bwhile (True|1):/.test(text)) return [];
+  return descendants(module?.body ?? []).flatMap((loop): Hazard[] => {
+    if (loop.kind !== 'while' || loop.test.kind !== 'literal' || !loop.test.value || !onlyModelEnds(loop, text))
+      return [];
+    const at = { path, start: loop.start, end: loop.test.end };
+    return [
+      { kind: 'endless-loop', at, subject: 'while', message: 'calls a model again until its answer ends the loop' },
+    ];
+  });
+});
+
+function onlyModelEnds(loop: StmtOf<'while'>, text: string): boolean {
+  const nodes = descendants(loop.body);
+  const answers = answersIn(nodes, text);
+  const mayBeBounded = (node: SyntaxNode): boolean =>
+    node.kind === 'yield' ||
+    (node.kind === 'augment' && node.value.kind === 'literal' && typeof node.value.value === 'number') ||
+    (node.kind === 'call' && WAITS.test(lastName(node.callee) ?? '')) ||
+    (node.kind === 'attribute' && node.name === 'interruptions') ||
+    (node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name)));
+  if (answers.size === 0 || nodes.some(mayBeBounded)) return false;
+  const exits = nodes
+    .filter(({ kind }) => kind === 'break' || kind === 'return' || kind === 'raise')
+    .map((exit) => ({ exit, around: nodesAround(loop.body, exit) }))
+    .filter(({ exit, around }) => !around.some((node) => keepsInside(node, exit)));
+  const testsAnswer = (node: SyntaxNode): boolean =>
+    node.kind === 'if' && namesIn(node.test).some((name) => answers.has(name));
+  return exits.length > 0 && exits.every(({ around }) => around.some(testsAnswer));
+}
+
+/** An inner function or loop takes the exit for itself. One on a failure caps no calls that succeed. */
+function keepsInside(node: SyntaxNode, exit: SyntaxNode): boolean {
+  if (node.kind === 'try') return node.handlers.some(({ body }) => body.some((each) => contains(each, exit)));
+  return node.kind === 'function' || (exit.kind === 'break' && (node.kind === 'for' || node.kind === 'while'));
+}
+
+/** The variables that hold a model's answer, or something made from it. */
+function answersIn(nodes: SyntaxNode[], text: string): Set<string> {
+  const answers = new Set<string>();
+  const isAnswer = (node: SyntaxNode): boolean =>
+    node.kind === 'call'
+      ? ASKS_MODEL.test(text.slice(Math.max(node.callee.start, node.callee.end - 80), node.callee.end))
+      : node.kind === 'name' && answers.has(node.id);
+  for (const node of nodes)
+    if (node.kind === 'assign' && node.value && descendants([node.value]).some(isAnswer))
+      for (const target of node.targets) if (target.kind === 'name') answers.add(target.id);
+  return answers;
+}
+
+function namesIn(test: Expr): string[] {
+  return descendants([test]).flatMap((node) => lastName(node) ?? []);
+}
