@@ -14,7 +14,7 @@ import {
 } from '../python/values';
 
 const MAKES_HTML =
-  /^(email|sendgrid|resend|jinja2|flask_mail|django\.core\.mail|postmarker|mailjet_rest|sib_api_v3_sdk)\.|^(requests|httpx|aiohttp)\..*\bpost$/;
+  /^(email|sendgrid|resend|jinja2|flask_mail|fastapi_mail|django\.core\.mail|postmarker|mailjet_rest|sib_api_v3_sdk)\.|^(requests|httpx|aiohttp)\..*\bpost$/;
 const WRITES_TEXT = /^(pathlib|builtins\.open|io\.open|aiofiles\.open|tempfile)\b.*\.write(_text)?$/;
 const OPENS_PAGE = /<(!doctype html|html|body)\b/i;
 /** What mail libraries and mail services call an HTML body. */
@@ -48,6 +48,11 @@ function htmlBody(name: string, args: Arguments): (Value | undefined)[] {
   const isHtml = (type: Value | undefined): boolean => /^(text\/)?html$/.test(stringsOf(type).join());
   if (/^(MIMEText|add_alternative|set_content)$/.test(name))
     return isHtml(at(1, '_subtype', 'subtype')) ? [at(0, '_text')] : [];
+  if (name === 'MessageSchema') {
+    const type = at(undefined, 'subtype');
+    if (isHtml(type) || (type?.kind === 'external' && lastSegment(type.path) === 'html'))
+      return [at(undefined, 'body')];
+  }
   if (name === 'Content') return isHtml(at(0, 'mime_type')) ? [at(1, 'content')] : [];
   const fields = [at(0, 'params'), at(undefined, 'json', 'data')].flatMap(optionsOf).flatMap(withBatchedMails);
   return [args.keywords, ...fields.flatMap((each) => (each.kind === 'dict' ? [each.entries] : []))].flatMap((mail) => {

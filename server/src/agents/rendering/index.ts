@@ -43,10 +43,12 @@ const renderedIn = oncePer((source: Source): Hazard[] => {
       ? repliesInHtmlOutputs(source.module?.body ?? [])
       : [];
   // One page has one way of drawing replies, however many statements do it.
-  const [first, ...others] = (!isPython || text.includes('innerHTML') ? repliesAsMarkup(text) : []).map((range) => ({
-    path,
-    ...range,
-  }));
+  const [first, ...others] = (!isPython || text.includes('innerHTML') ? repliesAsMarkup(text, path) : []).map(
+    (range) => ({
+      path,
+      ...range,
+    }),
+  );
   const related = others.map((at) => ({ at, message: 'It is rendered as HTML here too' }));
   return [
     ...fetched.slice(0, 1).map((range) => ({

@@ -40,6 +40,9 @@ const ESCAPES = /(?<!un)escape|^esc\w{0,4}$|saniti[sz]e/i;
 const REPLACES_BRACKET = /^\(\s*(["']<["']|\/(<|\[[^\]<]*<[^\]]*\]|<\[\^>\]\S{1,3}>\??)\/)|["'`]&lt;?["'`]/;
 /** These let HTML through. In a chat's page, the Markdown that is not the user's own is the agent's. */
 const CONVERTS_MARKDOWN = /^\s*((window\.)?marked(\.parse(Inline)?|\.marked)?|snarkdown|[\w.]+\.makeHtml)\b(?![.(])/;
+/** markdown-it escapes HTML unless it is made with this option. */
+const PASSES_HTML = /\bmarkdown-?it\b\W{0,6}\(\s*\{[^{}]{0,300}\bhtml\s*:\s*true/i;
+const NAMES_CHAT = /(message|chat|bubble)[\w-]*\.\w+$/i;
 const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
 const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
 const OFF_UNLESS_GIVEN = /^\w+(\s*=\s*false)?$/;
@@ -56,13 +59,18 @@ export class ScriptFlow {
   private readonly talksToServer: boolean;
   private readonly hasSocket: boolean;
   private readonly hidesHtml: boolean;
+  private readonly passesHtml: boolean;
   private readonly following = new Set<string>();
   private steps = 0;
   private openLinks = 0;
   private sink: Range = { start: 0, end: 0 };
 
-  constructor(private readonly script: ScriptOutline) {
-    this.isChat = IS_CHAT.test(script.text);
+  constructor(
+    private readonly script: ScriptOutline,
+    path: string,
+  ) {
+    this.isChat = IS_CHAT.test(script.text) || NAMES_CHAT.test(path);
+    this.passesHtml = PASSES_HTML.test(script.text);
     this.talksToServer = TALKS_TO_SERVER.test(script.text);
     this.hasSocket = /\b(WebSocket|EventSource)\b/.test(script.text);
     this.hidesHtml = HIDES_HTML.test(script.text);
@@ -157,6 +165,7 @@ export class ScriptFlow {
     const written = script.text.slice(open, script.partnerOf(open));
     if (ESCAPES.test(method) || (method.startsWith('replace') && REPLACES_BRACKET.test(written))) return NOTHING;
     if (REQUESTS.test(callee)) return ASKS_AGENT.test(written) ? REPLY : ANSWER;
+    if (/^(defineProps|withDefaults)$/.test(callee)) return UNSEEN;
     if (KEEPS_ARGUMENT.test(callee)) return this.mostOf(given.slice(0, 1), bound);
     // What an agent's server streams is the reply, whatever its address.
     if (method === 'getReader') {
@@ -165,7 +174,7 @@ export class ScriptFlow {
     }
     if (callee !== method && KEEPS_RECEIVER.test(method)) return receiver();
     const callback =
-      /^(map|flatMap|then)$/.test(method) &&
+      /^(map|flatMap|then|computed|useMemo)$/.test(method) &&
       script.functions.find(({ start }) => start > open && start < (given[0]?.end ?? 0));
     if (callback) return this.mostOf(resultsOf(script, callback), bound);
     const own = callee === method && script.functions.find(({ name }) => name === callee);
@@ -175,7 +184,8 @@ export class ScriptFlow {
     }
     const aliases =
       callee === method ? assignedTo(script, callee, { start: open, end: open }).map((each) => script.at(each)) : [];
-    if (![callee, ...aliases].some((each) => CONVERTS_MARKDOWN.test(each))) return undefined;
+    const renders = this.passesHtml && /\b(md|markdown)\w*\.render(Inline)?$/i.test(callee);
+    if (!renders && ![callee, ...aliases].some((each) => CONVERTS_MARKDOWN.test(each))) return undefined;
     if (this.hidesHtml) return NOTHING;
     const converted = this.mostOf(given.slice(0, 1), bound);
     const around = script.text.slice(Math.max(0, this.sink.start - 300), this.sink.end);
@@ -197,6 +207,12 @@ export class ScriptFlow {
     if (value === REPLY) return value;
     if (owner && place !== undefined)
       return Math.max(value, bound.get(owner)?.(place) ?? this.parameterOf(owner, name));
+    // A Vue component's computed property is written as a method.
+    const getter =
+      assigned.length === 0 &&
+      /\bcomputed\s*:/.test(script.text) &&
+      script.functions.find((each) => each.name === name);
+    if (getter) return this.mostOf(resultsOf(script, getter), bound);
     const isUnseen = assigned.length === 0 || value === UNSEEN;
     return isUnseen ? (this.talksToServer && NAMES_REPLY.test(name) ? REPLY : UNSEEN) : value;
   }

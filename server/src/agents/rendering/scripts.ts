@@ -14,12 +14,12 @@ const SANITISES = /^(?![ \t]*(\/\/|\*)).*?(purify|saniti[sz]e(?!\s*:\s*false|_?(
 export const MAX_SCRIPT = 300_000;
 const MAX_SINKS = 100;
 
-export function repliesAsMarkup(text: string): Range[] {
+export function repliesAsMarkup(text: string, path: string): Range[] {
   if (text.length > MAX_SCRIPT) return [];
   const [sinks, raw] = [[...text.matchAll(SINK)].slice(0, MAX_SINKS), RAW_MARKDOWN.exec(text)];
   if ((sinks.length === 0 && !raw) || SANITISES.test(text)) return [];
   const script = new ScriptOutline(text);
-  const flow = new ScriptFlow(script);
+  const flow = new ScriptFlow(script, path);
   const found = sinks.flatMap(({ 0: sink, index }): Range[] => {
     const shown = script.expressionAt(index + sink.length);
     const end = shown.start + text.slice(shown.start, shown.end).trimEnd().length;
