@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Hazard } from '../../../../rules/facts';
 import type { Source } from '../../syntax/source';
-import { DEPLOY_PRIVATELY, openByConfig, servesOpenGraphs } from './hosting';
+import { DEPLOY_PRIVATELY, openByConfig, openOnModal, servesOpenGraphs } from './hosting';
 import { commandsOnly } from './launcher-scripts';
 
 const DEPLOYMENT_FILES = [
@@ -172,7 +172,8 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
       ? servesOpenGraphs(sources)
       : (isAdk || modules.includes(moduleServedBy(command))) && !/^mcpo\b[^]*--api-key/.test(command),
   );
-  if (serving.length + inCode.length === 0) return [...openedByVariable(sources), ...openByConfig(sources)].slice(0, 1);
+  if (serving.length + inCode.length === 0)
+    return [...openedByVariable(sources), ...openByConfig(sources), ...openOnModal(sources)].slice(0, 1);
   const servers = serving.map(({ command, isAdk, at }) =>
     isAdk ? { name: folderSetUpBy(at.path) } : { name: moduleServedBy(command), file: fileServedBy(command, sources) },
   );

@@ -10,6 +10,8 @@ const GUNICORN_BINDS = /^bind ?= ?([^\n#]{0,60}(\b0\.0\.0\.0|\[::\])|\[?f?["']:[
 const CLOUD_RUN = /^[^#\n]{0,40}\bgcloud (?:beta )?run deploy\b(?:[^\r\n\\]|\\\r?\n){0,1500}/m;
 const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
 const MAKES_PAGE = /^(import|from) (gradio|streamlit)\b/m;
+const MODAL_ENDPOINT =
+  /^[ \t]*(@(?:modal\.)?(?:asgi_app|wsgi_app|web_endpoint|fastapi_endpoint|web_server))\(([^]{0,400}?)\bdef (\w+)/gm;
 const MAX_FOLDERS_TO_README = 3;
 const PUBLIC_FLAG = '--allow-unauthenticated';
 const IS_PUBLIC = 'is deployed for anyone to call';
@@ -40,6 +42,25 @@ export function openByConfig(sources: Source[]): Hazard[] {
       ? hazard(deploy.index + deploy[0].indexOf(PUBLIC_FLAG), PUBLIC_FLAG, IS_PUBLIC, DEPLOY_PRIVATELY)
       : [];
   });
+}
+
+/** Modal gives each web function a public address, unless it is told to ask for a proxy token. */
+export function openOnModal(sources: Source[]): Hazard[] {
+  return sources
+    .filter(({ path, text }) => path.endsWith('.py') && /^(import|from) modal\b/m.test(text))
+    .flatMap(({ path, text }) =>
+      [...text.matchAll(MODAL_ENDPOINT)]
+        .filter(
+          ([, , rest = '', name = '']) =>
+            !/\brequires_proxy_auth ?=(?! ?False)/.test(rest) && !/health|ping|status|version/.test(name),
+        )
+        .slice(0, 1)
+        .map(({ 0: whole, 1: decorator = '', index }): Hazard => {
+          const start = index + whole.indexOf('@');
+          const at = { path, start, end: start + decorator.length };
+          return { kind: 'open-bind', at, subject: 'host', message: IS_PUBLIC, advice: 'Set requires_proxy_auth=True' };
+        }),
+    );
 }
 
 /** A Gradio or Streamlit page that a Hugging Face Space runs. Its README names the file. */
