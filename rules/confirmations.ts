@@ -38,6 +38,9 @@ const ON_NO = /^\W*(if (no|not)\b|otherwise|else\b|if [^,]{0,30}\b(no|declines?|
 /** It heads the steps that follow a yes, however many they are. */
 const AFTER_A_YES =
   /\b(if|once|when|after) (the \w+|they|user)( \([^()]*\))? (confirms?|approves?|agrees?) (with|by (saying|replying|typing)) \W?yes\W*:$/i;
+/** The step that takes the answer to the question before it. */
+const ON_ANSWER =
+  /^\W*(if|once|when|after) (they|the user|the customer) (repl(y|ies)|answers?|responds?|confirms?|agrees?|says? \W?yes\W?), (then )?(call|use|run|invoke)\b/i;
 const NEW_PART = /^\s*#|^\W*(phase|stage|part|step|case|scenario) \w{1,3}\b/i;
 const LONGEST_PART = 24;
 /** A line that starts with a tool's name, or that announces what follows. */
@@ -77,6 +80,7 @@ export function confirmationOf(sentences: string[], tool: Tool, tools: Tool[], v
     if (PREPARES.test(tool.name) && !spellsOut(sentence, tool)) return [];
     if (!spellsOut(sentence, tool) && !describesAction(sentence, tool) && isToRunUnasked(sentences, tool)) return [];
     const next = sentences.slice(index + 1, index + 1 + STEPS_AHEAD);
+    if (ON_ANSWER.test(next[0] ?? '') && spellsOut(next[0] ?? '', tool)) return [claim];
     const called = actingAmong(tools).filter((each) => next.some((step) => spellsOut(step, each)));
     // A question that says nothing of what waits may as well be for the call that follows it.
     const hasRival =
