@@ -27,8 +27,8 @@
     - { methods: ['Requests*.run', 'Scrape*.run', '*ScrapeWebsiteTool.run',
         '*URLLoader', RecursiveUrlLoader, AsyncHtmlLoader, AsyncChromiumLoader, SitemapLoader, OnlinePDFLoader],
         positional: [url], aliases: { urls: url, web_path: url, web_paths: url }, defaults: { method: GET }, effect: request }
-    - { methods: ['PyPDFLoader', PyMuPDFLoader, PDFMinerLoader, PDFPlumberLoader, PyPDFium2Loader, Docx2txtLoader], positional: [path], aliases: { file_path: path }, defaults: { mode: r },
-        effect: table, system: the host }
+    - { methods: ['PyPDFLoader', PyMuPDFLoader, PDFMinerLoader, PDFMinerPDFasHTMLLoader, PDFPlumberLoader, PyPDFium2Loader, ZeroxPDFLoader, Docx2txtLoader],
+        positional: [path], aliases: { file_path: path }, defaults: { mode: r }, effect: table, system: the host }
     - { methods: [ReadFileTool.run, FileReadTool.run, DirectoryReadTool.run, ListDirectoryTool.run, FileSearchTool.run, '*PDF*Loader', TextLoader, CSVLoader, JSONLoader, DirectoryLoader,
         UnstructuredFileLoader, UnstructuredMarkdownLoader, UnstructuredWordDocumentLoader, UnstructuredExcelLoader, UnstructuredPowerPointLoader, UnstructuredHTMLLoader,
         UnstructuredImageLoader, UnstructuredCSVLoader, UnstructuredTSVLoader, UnstructuredEPubLoader, UnstructuredODTLoader, UnstructuredRTFLoader, UnstructuredRSTLoader,
