@@ -8,6 +8,9 @@ import { IDENTITY } from './identity-names';
 import { ownerKeysIn } from './owner-keys';
 import { numbersInRecords } from './record-fields';
 
+/** State with no known key. Plain `state` is a tool's parameter, such as a region or a ticket's status. */
+const ANY_STATE = 'state[…]';
+
 const QUANTITY =
   /(^|[_.])((?<!limit_)amount|lamports|satoshis|cents|quantity|qty|shares|price|total|replicas|count|units|volume|lots|monto|cantidad|valor|quantidade)(_\w+)?$/i;
 
@@ -37,7 +40,7 @@ export function flowsTo(machine: Machine, sink: Sink | 'program', ...values: (Va
     return [
       {
         sink: sink === 'program' ? 'shell' : sink,
-        source: origin.name,
+        source: origin.kind === 'state' && origin.name === 'state' ? ANY_STATE : origin.name,
         weakCheck: weak && { at: weak.site, message: weak.weakness ?? '' },
         ...(isShown('piece') && { isDerived: true }),
         ...(isShown(SHOWN.vetted) && { isVetted: true }),
@@ -48,7 +51,7 @@ export function flowsTo(machine: Machine, sink: Sink | 'program', ...values: (Va
 }
 
 export function isDirect({ source }: Flow): boolean {
-  return !/^state\b/.test(source);
+  return !/^state\W/.test(source);
 }
 
 /** The model's values inside a text that the developer starts. */
