@@ -23,6 +23,7 @@ import { applyModel } from './modelled-calls';
 import type { Observation } from './observation';
 import { feed } from './process-input';
 import { withRepeatCounts } from './repeated-sends';
+import { noteSavedText } from './saved-text';
 import { selectAfterwards } from './selectors';
 import { isOnUnseenObject, mayAct, possibleAct } from './undescribed-calls';
 import { isPlainMethodOfResult, mayBeUnlistedWrite } from './unlisted-writes';
@@ -44,6 +45,7 @@ export function callLibrary(
   const name = lastSegment(callee.path);
   observation.logs ||= /^write/.test(name);
   if (/^write/.test(name) && valuesOf(args).some((value) => isChosen(value))) observation.savesChosenText = true;
+  noteSavedText(observation, callee, valuesOf(args));
   for (const effect of filesWritten(callee, valuesOf(args)))
     if (!observation.effects.includes(effect)) observation.addEffect({ ...effect });
   if (library && /^(print|dump)$/.test(name))

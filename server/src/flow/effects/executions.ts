@@ -6,6 +6,7 @@ import { optionsOf, type Value, isNone } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { readsByOrigin } from '../observation';
+import { savedTextIn } from '../saved-text';
 import { fileEffects } from './files';
 
 export function hostExecution(does: string, environment: Execution['environment'], inProcess = false): EffectDraft {
@@ -25,7 +26,7 @@ export function hostExecution(does: string, environment: Execution['environment'
 
 export function evaluationEffects(call: LibraryCall): EffectDraft[] {
   const code = call.argument('code');
-  const flows = flowsTo(call.machine, 'code', code);
+  const flows = flowsTo(call.machine, 'code', code, ...savedTextIn(call.observation, code));
   const isPython = call.callee.path.startsWith('builtins.');
   if (flows.some(isDirect) || (isPython && flows.length > 0))
     return [{ ...hostExecution('evaluates code that the model writes', 'inherited', true), flows }];
