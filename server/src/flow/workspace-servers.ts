@@ -77,7 +77,13 @@ function launchedFiles(around: Surroundings, { words, folders = [] }: Connection
   const bases = given.length > 0 ? given : ancestors;
   const modules = valuesAfter('-m', '--module');
   const scripts = words.map((word) => word.replace(/(?<=\.py):\w+$/, '')).filter((word) => word.endsWith('.py'));
-  if (scripts.length > 0) return scripts.flatMap((script) => scriptAt(around, script, bases));
+  const elsewhere = given.length > 0 ? undefined : [...valuesAfter('--directory'), ...folders].find(isFixedAbsolute);
+  // Many projects have a script of such a name, so the folder that it is run in has to tell them apart.
+  const locate = (script: string): Launched[] =>
+    elsewhere !== undefined && COMMON_SCRIPT.test(script)
+      ? scriptAt(around, `${elsewhere}/${script}`, bases).filter(({ path }) => path !== from)
+      : scriptAt(around, script, bases);
+  if (scripts.length > 0) return scripts.flatMap(locate);
   if (modules.length === 0 && runsUnnamedScript(words)) return scriptsInSampleSettings(around, ancestors);
   const importers = given.length > 0 ? given.map((folder) => `${folder}/__main__.py`) : [from];
   const entryPoints = modules.length > 0 ? modules : consoleScripts(around.sources, words, bases);
@@ -91,6 +97,10 @@ function launchedFiles(around: Surroundings, { words, folders = [] }: Connection
     const namesakes = endingLike(around, `${module.replaceAll('.', '/')}.py`);
     return module.split('.').length > 2 ? namesakes.filter(({ shared }) => shared >= module.split('.').length - 1) : [];
   });
+}
+
+function isFixedAbsolute(path: string): boolean {
+  return posix.isAbsolute(path) && !path.includes(HOLE);
 }
 
 function runsUnnamedScript([program = '', ...rest]: string[]): boolean {
