@@ -6,7 +6,7 @@ import type { Authorship } from './authorship';
 import { authorsOfRows, readsSharedRows } from './posted-text';
 import { authorsOfReply, withoutUnshownText } from './receipts';
 import { authorsOfUploads } from './saved-uploads';
-import { authorsOfRecords } from './shared-records';
+import { authorsOfRecords, mayReadUploadedRows } from './shared-records';
 import { authorsOfSheet } from './sheets';
 import { withSignIns } from './sign-ins';
 import { authorsOfDocuments } from './stored-documents';
@@ -31,7 +31,10 @@ export function withAuthors(runtime: Runtime, effects: Effect[], reader = ''): E
       authorsOfSheet(runtime, effect) ??
       authorsOfReply(effect, reader) ??
       authorsOfListing(effect, effects);
-    if (!authors) return !reader && readsSharedRows(runtime, effect) ? mayBeOthers(effect) : effect;
+    if (!authors) {
+      const isInDoubt = (!reader && readsSharedRows(runtime, effect)) || mayReadUploadedRows(runtime, effect);
+      return isInDoubt ? mayBeOthers(effect) : effect;
+    }
     return authors === 'own' || !isPassedOn(effect) ? writtenBy(authors, effect) : mayBeOthers(effect);
   });
 }

@@ -27,29 +27,51 @@ const SERVES_FOLDER = /\b(get_fast_api_app|to_a2a|add_routes)\(/;
 const NAMES_TABLE =
   /\b(?:query|select|insert|get)\(\s*([A-Z]\w+)\s*[,)]|\b([A-Z]\w+)\.(?:query|objects)\b|(?:\.(?:table|from_|(?:get_)?collection)\(|(?:db|database|\])\[)["'](\w+)["']|\b(?:db|database)\.(\w+)(?=\.(?:find|insert|aggregate)|$)/gm;
 const ADDS_RECORD = /^.*\.(insert(_one|_many)?|upsert|objects\.create|collection\(.*\)\.(add|set))\(.*/gm;
+/** A keyword, a key or a column of an INSERT. */
+const KEEPS_CONTENT =
+  /[(,]\s*(\w+_)?(contents?|text|markdown)=|["'](\w+_)?(contents?|text|markdown)["']:|\bINSERT INTO \w+\s*\([^()]{0,300}(\b|_)(contents?|text|markdown)\b/;
 const ADDS_OBJECT = /\b(session|db|s)\.add(_all)?\(/;
 
 const UPLOADED = { does: 'reads uploaded documents' };
 
 export function authorsOfRecords(runtime: Runtime, effect: Effect): Authorship | undefined {
-  const { legs, system, kind, target = '', api = '', at, isKeptBack } = effect;
-  if (legs.join() !== 'B' || isKeptBack || (kind !== 'query' && !RECORD_STORE.test(system))) return undefined;
+  const { system, api = '', at } = effect;
+  if (!showsRecords(effect)) return undefined;
   // A stored function's body is out of sight, but one that matches vectors can only be searching such a table.
   if (/\.rpc\b/.test(api) && effect.unknownLegs.includes('A') && /embedding/.test(textAt(runtime, at)))
     return documentTables(runtime).length > 0 ? UPLOADED : undefined;
-  const reader = functionAround(runtime, at);
-  if (!reader) return undefined;
-  const written = tablesIn(target, READ_TABLE).map(singular);
-  const tables = written.length > 0 ? written : tablesUsedBy(textAt(runtime, at), reader);
-  if (tables.length === 0) return undefined;
-  const code = [...effect.trace.map((step) => functionAround(runtime, step.at)), reader]
-    .map((each) => each?.text.replace(/"""(?!\s*select\b)[^]*?"""(?=\n)|#.*|\bdef \w+/gi, '') ?? '')
-    .join('\n');
-  if (!showsText(code)) return undefined;
+  const { tables, code } = textShownBy(runtime, effect);
   if (tables.some((table) => HOLDS_PASSAGES.test(table) && documentTables(runtime).includes(table))) return UPLOADED;
   const isShared = !OWNER.test(code) && !effect.usesContext?.length;
   const table = tables.find((each) => WRITTEN_FOR_OTHERS.test(each) && callersTables(runtime).includes(each));
   return isShared && table ? { does: `reads any caller's ${table} from ${system}` } : undefined;
+}
+
+/** The row holds an uploaded document, though nothing shows that the column with it gets to the model. */
+export function mayReadUploadedRows(runtime: Runtime, effect: Effect): boolean {
+  return (
+    showsRecords(effect) &&
+    uploadTables(runtime).length > 0 &&
+    textShownBy(runtime, effect).tables.some((table) => uploadTables(runtime).includes(table))
+  );
+}
+
+function showsRecords({ legs, system, kind, isKeptBack }: Effect): boolean {
+  return legs.join() === 'B' && !isKeptBack && (kind === 'query' || RECORD_STORE.test(system));
+}
+
+/** The tables whose text a read may return, and the code on the way to it. */
+function textShownBy(runtime: Runtime, { target = '', at, trace }: Effect): { tables: string[]; code: string } {
+  const none = { tables: [], code: '' };
+  const reader = functionAround(runtime, at);
+  if (!reader) return none;
+  const written = tablesIn(target, READ_TABLE).map(singular);
+  const tables = written.length > 0 ? written : tablesUsedBy(textAt(runtime, at), reader);
+  if (tables.length === 0) return none;
+  const code = [...trace.map((step) => functionAround(runtime, step.at)), reader]
+    .map((each) => each?.text.replace(/"""(?!\s*select\b)[^]*?"""(?=\n)|#.*|\bdef \w+/gi, '') ?? '')
+    .join('\n');
+  return showsText(code) ? { tables, code } : none;
 }
 
 /** It names a field of free text, or returns whole rows. */
@@ -96,6 +118,13 @@ const documentTables = oncePer((runtime: Runtime): string[] =>
     .sure.filter(({ text }) => /\b(embedding|vector)\b/.test(text))
     .flatMap(tablesFilledBy)
     .filter((table) => HOLDS_PASSAGES.test(table)),
+);
+
+/** These keep a document's content, and not only its name or its size. */
+const uploadTables = oncePer((runtime: Runtime): string[] =>
+  documentHandling(runtime)
+    .sure.filter(({ text }) => KEEPS_CONTENT.test(text))
+    .flatMap(tablesFilledBy),
 );
 
 /** What the handlers of a served app add, or its tools do for them. */
