@@ -68,13 +68,16 @@
 - modules: [firecrawl]
   system: the web
   calls:
-    - { methods: ['scrape*', 'batch_scrape*', 'crawl*', extract, map_url], positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
-    - { methods: [search], does: searches the web, legs: [A] }
+    - { methods: ['scrape*', 'batch_scrape*', 'crawl*', extract, map, map_url, start_crawl, start_batch_scrape, start_extract, 'async_crawl*', 'async_batch_scrape*', async_extract],
+        positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
+    - { methods: [search, '*deep_research'], does: searches the web, legs: [A] }
+    # A job's status holds the pages that it has read.
+    - { methods: ['get_*_status*', 'check_*_status'], does: reads web pages, legs: [A] }
 
 - modules: [crawl4ai]
   system: the web
   calls:
-    - { methods: ['scrape*', 'crawl*', arun, extract], positional: [url], defaults: { method: GET, opensFiles: true }, effect: request }
+    - { methods: ['scrape*', 'crawl*', arun, arun_many, extract], positional: [url], aliases: { urls: url }, defaults: { method: GET, opensFiles: true }, effect: request }
     - { methods: [search], does: searches the web, legs: [A] }
 
 - modules: [yt_dlp, youtube_dl]

@@ -105,6 +105,21 @@
     - { names: [manage-accounts], does: adds or removes Google accounts, legs: [B, C] }
     - { names: [get-current-time, list-colors], does: looks up the time and event colours }
 
+- server: Google Sheets
+  checkedAgainst: xing5/mcp-google-sheets@b2f9824
+  launchedAs: [mcp-google-sheets]
+  tools:
+    - names: [get_sheet_data, get_sheet_formulas, get_multiple_sheet_data, get_multiple_spreadsheet_summary, find_in_spreadsheet,
+        list_sheets, list_spreadsheets, list_folders, search_spreadsheets]
+      does: reads spreadsheets
+      legs: [B]
+      maybe: [A]
+    - names: [update_cells, batch_update_cells, batch_update, add_rows, add_columns, add_chart, copy_sheet, rename_sheet, create_sheet,
+        create_spreadsheet]
+      does: creates or edits spreadsheets
+      legs: [C]
+    - { names: [share_spreadsheet], does: shares files, legs: [B, C], irreversible: true }
+
 - server: Google Workspace
   checkedAgainst: taylorwilsdon/google_workspace_mcp@012e133
   launchedAs: [workspace-mcp]

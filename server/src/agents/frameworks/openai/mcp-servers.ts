@@ -34,12 +34,13 @@ export function readServer(runtime: Runtime, server: Instance, symbol: Framework
   const client = { name, at: server.site, connections };
   const [only] = holders.length === 1 ? holders : [];
   const filter = only && fieldOf(only, 'tool_filter', 'allowed_tools');
-  const spec = readFiltered(runtime, client, filter ?? namesListedBy(machine, server));
+  const listed = namesListedBy(machine, server);
+  const spec = readFiltered(runtime, client, filter ?? listed);
 
   const setting = only && fieldOf(only, SWITCH);
   const asked: Gate = setting
     ? approvalGate(runtime, setting, spec, version, isHosted)
-    : isHosted || server.moreFields || mayAskItself(server)
+    : isHosted || server.moreFields || mayAskItself(server, listed !== undefined)
       ? { kind: 'unknown', why: `${SWITCH} is not seen to be set`, at: server.site }
       : { kind: 'none', why: `${SWITCH} is not set`, at: server.site };
   const answer = asked.kind === 'none' ? undefined : callbackGate(runtime, server, 'on_approval_request');
@@ -56,8 +57,10 @@ export function readServer(runtime: Runtime, server: Instance, symbol: Framework
 }
 
 /** A subclass can only add a gate where it is set up, or where its tools are listed, approved or called. */
-function mayAskItself({ of }: Instance): boolean {
-  const names = of?.lineage.flatMap(({ fields }) => [...fields.keys()]) ?? [];
+function mayAskItself({ of }: Instance, listsByName: boolean): boolean {
+  const members = of?.lineage.flatMap(({ fields }) => [...fields.keys()]) ?? [];
+  // A listing that only picks tools by name asks nobody.
+  const names = members.filter((name) => !(listsByName && name === 'list_tools'));
   return names.some((name) => /^(__(init|new|getattribute)__|connect)$|approval|tool/.test(name));
 }
 

@@ -97,7 +97,10 @@ export class ToolReader {
 
   private switchOf(tool: Instance, { flag, name }: FrameworkSymbol): Tool['approvalSwitch'] {
     if (!flag) return { obstacle: `${name} takes no needs_approval` };
-    if (tool.of) return { obstacle: `'${tool.of.definition.name}' is a class of your own` };
+    // A subclass that keeps the SDK's constructor takes the same switch.
+    const setsUp = (member: string): boolean => /^__(new|init|post_init)__$/.test(member);
+    if (tool.of?.lineage.some(({ fields }) => [...fields.keys()].some(setsUp)))
+      return { obstacle: `'${tool.of.definition.name}' is a class of your own` };
     return hasFeature(this.version, 'approval')
       ? { how: 'set' }
       : { obstacle: `approvals need ${SDK.package} ${flag}, and this project uses ${this.version}` };
