@@ -45,6 +45,7 @@ const PASSES_HTML = /\bmarkdown-?it\b\W{0,6}\(\s*\{[^{}]{0,300}\bhtml\s*:\s*true
 const NAMES_CHAT = /(message|chat|bubble)[\w-]*\.\w+$/i;
 const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
 const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
+const COMMENT_LINE = /^[ \t]*\/\/.*/gm;
 const OFF_UNLESS_GIVEN = /^\w+(\s*=\s*false)?$/;
 const HEAD = /^\s*(await\s+)?(?:new\s+|\.\.\.)?(?:this\.)?([\w$]+|(?=[([]))/;
 const LINK = /^\s*!?(?:\??\.\s*([\w$]+)|(?:\?\.)?(?=[([]))/;
@@ -73,7 +74,7 @@ export class ScriptFlow {
     this.passesHtml = PASSES_HTML.test(script.text);
     this.talksToServer = TALKS_TO_SERVER.test(script.text);
     this.hasSocket = /\b(WebSocket|EventSource)\b/.test(script.text);
-    this.hidesHtml = HIDES_HTML.test(script.text);
+    this.hidesHtml = HIDES_HTML.test(script.text.replace(COMMENT_LINE, ''));
   }
 
   holdsReply(expression: Range): boolean {
