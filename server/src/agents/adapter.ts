@@ -40,5 +40,11 @@ export interface Adapter {
   /** Whether the code serves agents that it finds by folder. */
   servesAgents(runtime: Runtime): boolean;
   /** Code that runs agents over the network need not import their framework, and is known by a sign in its text. */
-  frontEnds?: { framework: FrameworkModel; sign: RegExp; hazards(runtime: Runtime): Hazard[] };
+  frontEnds?: {
+    framework: FrameworkModel;
+    sign: RegExp;
+    /** The modules that may hold the agents which such a text names. */
+    modulesRunBy(text: string): string[];
+    hazards(runtime: Runtime): Hazard[];
+  };
 }

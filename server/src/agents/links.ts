@@ -52,9 +52,13 @@ export class LinkReader {
     const { path } = source;
     const imports = scanImports(source.text);
     const used = imports.map((each) => this.frameworkUsed(path, each)).filter((id) => id !== undefined);
-    for (const { frontEnds } of used.length > 0 ? [] : ADAPTERS)
-      if (frontEnds?.sign.test(source.text) && !this.isBesideSourceOf(path, frontEnds.framework))
-        used.push(frontEnds.framework.id);
+    for (const { frontEnds } of used.length > 0 ? [] : ADAPTERS) {
+      if (!frontEnds?.sign.test(source.text) || this.isBesideSourceOf(path, frontEnds.framework)) continue;
+      used.push(frontEnds.framework.id);
+      // What it sends is that agent's input, so the two are read together.
+      const run = frontEnds.modulesRunBy(source.text).filter((module) => this.resolver.resolve(path, module, []));
+      imports.push(...run.map((module) => ({ module, names: [] })));
+    }
     const frameworks = used.length > 0 && this.isFrameworkSource(path) ? [] : used;
     const usesFramework = frameworks.length > 0;
     return { path, imports, usesFramework, frameworks, declaresFramework: declaresFramework(source) };

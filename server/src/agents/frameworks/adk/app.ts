@@ -12,6 +12,7 @@ import { sentByHooksOf } from '../../outlets';
 import { deliveriesToUnseenRuns } from '../../inputs/deliveries';
 import { readByHooksOf } from '../../inputs/hook-reads';
 import { inputEffects } from '../../inputs/run-inputs';
+import { remoteRunsOf } from './front-ends';
 import { RUN_METHODS } from './function-tools';
 import { hookControls } from './guard-controls';
 import { hookFaults } from './guard-faults';
@@ -55,7 +56,7 @@ export function buildApp(
   const served = launches.flatMap(({ starter }) =>
     starter ? modelledEffects(symbolOf(starter)?.tools ?? [], starter.site, { system: 'remote callers' }) : [],
   );
-  const inputs = runs.map((run) => ({
+  const inputs = [...runs, ...remoteRunsOf(runtime, entry.instance.site)].map((run) => ({
     run,
     input: argumentAt(run.args, 0, 'new_message', 'message', 'user_messages'),
   }));

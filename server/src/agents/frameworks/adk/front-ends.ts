@@ -10,6 +10,7 @@ import {
   lastSegment,
   optionsOf,
   type Site,
+  stringsOf,
   type Value,
 } from '../../../python/values';
 import { symbolOf } from '../../fields';
@@ -17,9 +18,10 @@ import { constantUsers } from './run-hazards';
 
 export const RUNS_REMOTE_AGENT =
   /\.(async_)?stream_query\(|["']new_?[mM]essage["']\s*:\s*(\{|[^]{0,600}\/run(_sse)?["'])/;
+const APP_NAME = /app_?name["']?\s*(?::\s*str\s*)?[:=]\s*(?:os\.[\w.]{1,20}\([^,()]{1,80},\s*)?["'](\w+)["']/gi;
 const REMOTE_RUN = 'a remote run';
 /** The API server takes each field under either spelling. */
-const FIELDS = { user_id: 'userId', session_id: 'sessionId', new_message: 'newMessage' };
+const FIELDS = { user_id: 'userId', session_id: 'sessionId', new_message: 'newMessage', app_name: 'appName' };
 
 /** Records such a call as a run, and gives its reply. In a tool it is a request like any other. */
 export function remoteRun(runtime: Runtime, callee: External, args: Arguments, site: Site): Value | undefined {
@@ -46,6 +48,19 @@ function argumentsOfRun(method: string, args: Arguments): Arguments | undefined 
 
 export function remoteRuns({ startUp }: Runtime): FrameworkCall[] {
   return startUp.frameworkCalls.filter(({ callee }) => callee.path === REMOTE_RUN);
+}
+
+/** The API server loads an app from the `agent` module of the folder that has its name. */
+export function modulesRunBy(text: string): string[] {
+  return [...text.matchAll(APP_NAME)].map(([, name = '']) => `${name}.agent`);
+}
+
+/** The requests to the API server that name the folder of the agent at `entry`. */
+export function remoteRunsOf(runtime: Runtime, entry: Site): FrameworkCall[] {
+  const folders = entry.path.split('/').slice(0, -1);
+  return remoteRuns(runtime).filter(({ args }) =>
+    stringsOf(args.keywords.get('app_name')?.value).some((name) => folders.includes(name)),
+  );
 }
 
 export function frontEndHazards(runtime: Runtime): Hazard[] {

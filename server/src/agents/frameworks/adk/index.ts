@@ -23,7 +23,7 @@ import { fieldOf, symbolOf } from '../../fields';
 import { plainObject } from '../../tool-calls';
 import { callAsTool } from './context';
 import { callThroughToolset, driveToolset } from './driven-toolsets';
-import { frontEndHazards, remoteRun, remoteRuns, RUNS_REMOTE_AGENT } from './front-ends';
+import { frontEndHazards, modulesRunBy, remoteRun, remoteRuns, RUNS_REMOTE_AGENT } from './front-ends';
 import { RUN_METHODS } from './function-tools';
 import { readApps } from './graph';
 import { servesFolder, servesRemoteCallers } from './launches';
@@ -50,7 +50,7 @@ export const adk: Adapter = {
   loadConfig: ({ runtime }, path) => void loadAgentConfig(runtime, path, { path, start: 0, end: 0 }),
   readApps,
   servesAgents: (runtime) => servesFolder(runtime) || servesRemoteCallers(runtime) || remoteRuns(runtime).length > 0,
-  frontEnds: { framework: ADK, sign: RUNS_REMOTE_AGENT, hazards: frontEndHazards },
+  frontEnds: { framework: ADK, sign: RUNS_REMOTE_AGENT, modulesRunBy, hazards: frontEndHazards },
 };
 
 /** The methods of ADK's objects that make or pass on other such objects. */
