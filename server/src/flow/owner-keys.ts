@@ -1,4 +1,5 @@
 // A value says whose records are meant, whatever it is called, if the column, field or path that it goes into does.
+import { isChosen } from '../python/taint';
 import { HOLE, holesOf, type Part, variantsOf, withHoles } from '../python/text';
 import { optionsOf, stringsOf, type Value } from '../python/values';
 import { BUSINESS, IDENTITY, PEOPLE, PRIVATE_TO_A_BUSINESS } from './identity-names';
@@ -9,6 +10,7 @@ const PARAMETER = new RegExp(
   String.raw`(?:\b(\w+)\W{0,2}\s?=\s?['"]?)?(\?|%s|${HOLE}|(?<!:)[:@](\w+)|%\((\w+)\)s|\$(\d+))`,
   'g',
 );
+const OWNER_ID = /^(user|owner)_?id$/i;
 const PERSONAL_KEY = /^_?(id|uid|(user_?|full_)?name|email|phone)$/i;
 
 /** Whether the column holds the owner of a row, or the key of a table of people. */
@@ -53,16 +55,20 @@ function inQuery(parts: Part[], bound: Value[]): Value[] {
   const arePlacesKnown =
     given?.kind !== 'union' && !(given?.kind === 'list' && given.items.some((item) => item.optional || item.repeated));
   let position = 0;
-  return [...text.matchAll(PARAMETER)].flatMap(
+  const keys = [...text.matchAll(PARAMETER)].flatMap(
     ({ 1: column = '', 2: mark, 3: name, 4: key = name, 5: number, index }) => {
       const named = key && given?.kind === 'dict' ? given.entries.get(key)?.value : undefined;
       const isPositional = mark !== HOLE && !key;
       const placed = isPositional ? byPosition[number ? Number(number) - 1 : position++] : undefined;
       const value = mark === HOLE ? holes.shift() : (named ?? (arePlacesKnown ? placed : undefined));
       const isFilter = index >= filter.index + filter[0].length;
-      return value && isFilter && namesAnOwner(column, filter[1]) ? [value] : [];
+      return value && isFilter && namesAnOwner(column, filter[1]) ? [{ column, value }] : [];
     },
   );
+  // Among the rows that the app has narrowed to one user, a name or an address picks one of that user's contacts.
+  const isNarrowed =
+    !/\b(OR|UNION)\b/i.test(text) && keys.some(({ column, value }) => OWNER_ID.test(column) && !isChosen(value));
+  return keys.filter(({ column }) => !isNarrowed || !PERSONAL_KEY.test(column)).map(({ value }) => value);
 }
 
 /** The `x` of `/customers/{x}/orders`. */
