@@ -1,4 +1,5 @@
 // The project's agents, each read once, and which of them are entries.
+import { closure } from '../../../collections';
 import type { FrameworkCall } from '../../../flow/observation';
 import type { Instance } from '../../../python/values';
 import type { Project } from '../../adapter';
@@ -14,6 +15,7 @@ export class AgentGraph extends AgentIndex<AgentNode> {
   /** The runs that the app starts, as opposed to those inside its tools. */
   readonly runs: FrameworkCall[];
   private readonly readers = new Map<string, ToolReader>();
+  private readonly readings = new Map<Instance, AgentNode>();
 
   constructor(project: Project) {
     super(project);
@@ -31,25 +33,26 @@ export class AgentGraph extends AgentIndex<AgentNode> {
   }
 
   protected read(instance: Instance): AgentNode {
+    const known = this.readings.get(instance);
+    if (known) return known;
     const { version } = this.project.versionOf(SDK, instance.site.path);
     const reader = this.readers.get(version) ?? new ToolReader(this.project.runtime, version);
     this.readers.set(version, reader);
-    return readAgent(this.project.runtime, reader, instance);
+    const node = readAgent(this.project.runtime, reader, instance);
+    this.readings.set(instance, node);
+    return node;
   }
 
-  protected shapeOf({ tools, handoffs }: AgentNode): string[] {
-    return [
-      ...tools.map(({ name, definition, ownGate, interrupts, children }) =>
-        [
-          name,
-          siteKey(definition),
-          ownGate?.kind,
-          interrupts?.kind,
-          ...children.map(({ agent }) => siteKey(agent.site)),
-        ].join(),
+  /** One factory may give the same agent delegates with different tools, so theirs count too. */
+  protected shapeOf(node: AgentNode): string[] {
+    // An agent that a tool's body builds is a new one at each reading, and the tool's place stands for it.
+    const team = closure([node], ({ tools, handoffs }) =>
+      [...handoffs, ...tools.flatMap(({ children, nestedRunners }) => (nestedRunners.length > 0 ? [] : children))].map(
+        ({ agent }) => this.read(agent),
       ),
-      ...handoffs.map(({ agent }) => siteKey(agent.site)),
-    ];
+    );
+    const below = [...team].slice(1).flatMap(ownShapeOf);
+    return [...ownShapeOf(node), ...[...new Set(below)].map((part) => `below ${part}`)];
   }
 
   protected delegatesOf(node: AgentNode): AgentNode[] {
@@ -89,12 +92,21 @@ export class AgentGraph extends AgentIndex<AgentNode> {
         (a, b) =>
           this.reach(b).length - this.reach(a).length || isRun(b) - isRun(a) || b.handoffs.length - a.handoffs.length,
       );
-    const used = new Set(candidates.flatMap((node) => this.reach(node).slice(isRun(node) ? 0 : 1)));
+    const spares = new Set<AgentNode>();
+    const inUse = (): Set<AgentNode> =>
+      new Set(candidates.flatMap((node) => (spares.has(node) ? [] : this.reach(node).slice(isRun(node) ? 0 : 1))));
+    let used = inUse();
     const covered = new Set<AgentNode>();
     const entries: AgentNode[] = [];
     for (const node of candidates) {
       const runsAlone = isRun(node) && !entries.some((entry) => this.reach(node).includes(entry));
-      if ((covered.has(node) && !runsAlone) || (!used.has(node) && this.isSpareCopy(node, used))) continue;
+      if (covered.has(node) && !runsAlone) continue;
+      if (!used.has(node) && this.isSpareCopy(node, used)) {
+        // What only a spare copy delegates to may be spare as well.
+        spares.add(node);
+        used = inUse();
+        continue;
+      }
       for (const each of this.reach(node)) covered.add(each);
       entries.push(node);
     }
@@ -131,4 +143,19 @@ export class AgentGraph extends AgentIndex<AgentNode> {
       )
     );
   }
+}
+
+function ownShapeOf({ tools, handoffs }: AgentNode): string[] {
+  return [
+    ...tools.map(({ name, definition, ownGate, interrupts, children }) =>
+      [
+        name,
+        siteKey(definition),
+        ownGate?.kind,
+        interrupts?.kind,
+        ...children.map(({ agent }) => siteKey(agent.site)),
+      ].join(),
+    ),
+    ...handoffs.map(({ agent }) => siteKey(agent.site)),
+  ];
 }
