@@ -1,7 +1,7 @@
 import type { Literal } from '../syntax/ast';
 import { join } from './join';
 import { MAX_LIST_ITEMS, MAX_OPTIONAL_STRINGS } from './limits';
-import { type Dict, type List, type Mutable, optionsOf, type Slot, type Value } from './values';
+import { type Dict, type Instance, type List, type Mutable, optionsOf, type Slot, type Value } from './values';
 import { countWork } from './work';
 
 export interface Births {
@@ -20,6 +20,8 @@ export class Heap {
   private trialStart?: number;
   /** What modules made when a trial was the first to import them. The app may have had them all along. */
   private readonly importedLate: Births[] = [];
+  /** What a trial made on first use, in place of an earlier call. */
+  private readonly kept = new WeakMap<Mutable, Instance | List | Dict>();
   private undo?: (() => void)[];
   /** The birth of the oldest object changed since `measure` began. */
   private oldestChanged = Infinity;
@@ -56,11 +58,18 @@ export class Heap {
   }
 
   /** True during a trial for what was there before it: any other code may have changed it since. */
-  isShared({ born }: Mutable): boolean {
+  isShared(object: Mutable): boolean {
     if (this.trialStart === undefined) return false;
+    const [{ born }, kept] = [object, this.kept.get(object)];
     return (
-      born < this.trialStart || this.importedLate.some(({ first, count }) => born >= first && born < first + count)
+      born < this.trialStart ||
+      (kept !== undefined && !isFilled(kept)) ||
+      this.importedLate.some(({ first, count }) => born >= first && born < first + count)
     );
+  }
+
+  share(object: Instance | List | Dict): void {
+    this.kept.set(object, object);
   }
 
   setSlot<Key>(owner: Mutable, slots: Map<Key, Slot>, key: Key, slot: Slot, since = owner): void {
@@ -158,6 +167,12 @@ export class Heap {
     this.oldestChanged = Math.min(this.oldestChanged, owner.born);
     if (this.isShared(owner)) this.undo?.push(takeBack);
   }
+}
+
+/** A table that this call has filled shows what earlier calls put there. */
+function isFilled(object: Instance | List | Dict): boolean {
+  if (object.kind === 'list') return object.items.length > 0;
+  return object.kind === 'dict' && object.entries.size + object.rest.length > 0;
 }
 
 function bounded(items: Slot[]): Slot[] {

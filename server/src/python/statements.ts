@@ -16,6 +16,7 @@ import { runLoop } from './loops';
 import { matchPattern } from './patterns';
 import type { Machine } from './machine';
 import { binary } from './operators';
+import { noteCached } from './singletons';
 import { callSpecial, enter } from './special-methods';
 import { derivedFrom } from './taint';
 import { constant, DATA, data, NONE, OPAQUE, optionsOf, type Scope, type Site, type Taint, type Value } from './values';
@@ -53,12 +54,12 @@ export function executeStatement(machine: Machine, statement: Stmt): boolean {
       return runWith(machine, statement);
     case 'match':
       return runCases(machine, machine.evaluate(statement.subject), statement.cases, machine.site(statement.subject));
-    case 'return':
-      frame.returned.push({
-        value: statement.value ? machine.evaluate(statement.value) : NONE,
-        checks: machine.checks,
-      });
+    case 'return': {
+      const value = statement.value ? machine.evaluate(statement.value) : NONE;
+      noteCached(machine, value);
+      frame.returned.push({ value, checks: machine.checks });
       return false;
+    }
     case 'delete':
       for (const target of statement.targets) remove(machine, target);
       return true;

@@ -7,6 +7,7 @@ import { keep } from './library-stores';
 import { isAlike } from './likeness';
 import type { Machine } from './machine';
 import { specialMember } from './module-names';
+import { noteFirstUse } from './singletons';
 import { callSpecial, setterOf } from './special-methods';
 import {
   constant,
@@ -60,6 +61,7 @@ export function readVariable(machine: Machine, name: string, site: Site): Value 
 export function writeVariable(machine: Machine, name: string, value: Value): void {
   const { scope, outerNames } = machine.frame;
   const outer = outerNames.get(name);
+  if (outer) noteFirstUse(machine, outer, outer.variables.get(name), value);
   if (outer) machine.host.onAssign(outer, value);
   if (outer) machine.heap.setVariable(outer, outer.variables, name, value);
   // A global gets data of its own, so that a value made once at start-up can be told from one made for each use.
@@ -104,6 +106,7 @@ export function writeAttribute(machine: Machine, object: Value, name: string, sl
     callSpecial(machine, option, [setterOf(name)], [slot.value], slot.site);
     if (option.kind === 'module' || 'fields' in option)
       machine.host.onAssign(option.kind === 'module' ? option.scope : option, slot.value);
+    if ('fields' in option) noteFirstUse(machine, option, option.fields.get(name)?.value, slot.value);
     if (option.kind === 'instance') machine.host.onChange(option, slot.site, undefined, [slot.value]);
     if (option.kind === 'module') machine.heap.setVariable(option.scope, option.scope.variables, name, slot.value);
     else if ('fields' in option) machine.heap.setSlot(option, option.fields, name, written);
