@@ -10,6 +10,7 @@ import { withMethod } from './passed-methods';
 import { variablesOf } from './reflection';
 import { withPasswordInUrl, withSecretMember } from './secret-fields';
 import { parametersShown } from './signatures';
+import { settledFlag } from './singletons';
 import { externalMember } from './standard-library';
 import { settingNamed, taintOf } from './taint';
 import {
@@ -69,7 +70,7 @@ export function findAttribute(machine: Machine, object: Single, name: string, si
     case 'module':
       return moduleMember(machine, object, name, site);
     case 'instance':
-      return instanceMember(machine, object, name, site);
+      return settledFlag(machine, object, name, site) ?? instanceMember(machine, object, name, site);
     case 'class':
       return name === '__name__'
         ? constant(object.definition.name)

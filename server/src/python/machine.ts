@@ -51,6 +51,8 @@ export interface Frame {
 /** What the interpreter asks about the world outside the workspace, and what it tells it. */
 export interface Host {
   readonly isStartingUp: boolean;
+  /** Stands for the run that effects now count towards. */
+  readonly observing: object;
   /** The framework objects that start-up has made so far, and its calls to frameworks. */
   readonly instances: readonly Instance[];
   readonly startUp: { readonly frameworkCalls: readonly unknown[] };
