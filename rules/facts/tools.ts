@@ -54,6 +54,10 @@ export interface Extension {
 export interface StateWrite {
   /** Empty when it is computed. */
   key: string;
+  /** A computed key that is partly fixed, with `…` for what varies. */
+  pattern?: string;
+  /** The fields of a stored record that the developer fills. */
+  fixedFields?: string[];
   /** The model names the key, unchecked, so it may be any. */
   isAnyKey?: boolean;
   at: Span;

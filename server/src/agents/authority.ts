@@ -1,9 +1,9 @@
 // What the whole app shows about each tool: who writes the state that it reads, and where authority is checked.
-import type { Agent, Authority, Tool } from '../../../rules/facts';
+import type { Agent, Authority, Effect, Tool } from '../../../rules/facts';
 import { approvalConditions, checksPrincipal, isPrincipal, selfApproval } from '../../../rules/authority';
 import { promptClaims, underEachPrompt } from '../../../rules/promises';
 import { isDirect } from '../flow/flows';
-import { unknownLegsOf, withInstructionHint } from '../flow/summary';
+import { legsOf, unknownLegsOf, withInstructionHint } from '../flow/summary';
 import { settleAccounts } from './accounts';
 import { siteKey } from './fields';
 import { doubtRoutineWork } from './routine-work';
@@ -12,10 +12,15 @@ import { settleTestRuns } from './test-runs';
 
 /** Tells whether a flow starts at state that a model's reply or a tool's argument is saved to. */
 export function chosenStateIn(agents: Agent[]): (source: string) => boolean {
-  const keys = [...agents, ...agents.flatMap(({ tools }) => tools)].flatMap(({ stateWrites }) =>
-    stateWrites.filter(({ holds }) => holds.chosen).map(({ key }) => `state.${key}`),
+  const writes = [...agents, ...agents.flatMap(({ tools }) => tools)].flatMap(({ stateWrites }) =>
+    stateWrites.filter(({ holds }) => holds.chosen),
   );
-  return (source) => keys.some((key) => source === key || source.startsWith(`${key}.`));
+  return (source) => {
+    const isUnder = (key: string): boolean => `${source}.`.startsWith(`state.${key}.`);
+    return writes.some(({ key, pattern, fixedFields = [] }) =>
+      pattern ? isUnder(pattern) && !fixedFields.some((field) => isUnder(`${pattern}.${field}`)) : isUnder(key),
+    );
+  };
 }
 
 export function settleTools(agents: Agent[]): void {
@@ -33,6 +38,7 @@ export function settleTools(agents: Agent[]): void {
         ...effect,
         flows: effect.flows?.filter((flow) => isDirect(flow) || isChosenState(flow.source)),
       }));
+      if (!tool.isDeclared) countStoredUrls(tool);
       if (!tool.isDeclared) doubtWhatItReads(tool, instructions);
       tool.authority = authorityOf(tool, agent);
     }
@@ -52,6 +58,29 @@ export function settleTools(agents: Agent[]): void {
   // Gates are settled together, since each may depend on whether another tool is gated.
   const gates = tools.map((tool) => approvalByState(tool, tools, agents));
   tools.forEach((tool, index) => (tool.gate = gates[index] ?? tool.gate));
+}
+
+/** A host that the model put in state is as much a way out as one that it gives as an argument. */
+function countStoredUrls(tool: Tool): void {
+  const isStored = ({ kind, legs, flows = [] }: Effect): boolean =>
+    kind === 'request' && !legs.includes('C') && flows.some((flow) => flow.sink === 'host' && !isDirect(flow));
+  if (!tool.effects.some(isStored)) return;
+  tool.effects = tool.effects.map((effect) =>
+    isStored(effect)
+      ? {
+          ...effect,
+          does: 'fetches any URL that the model has put in state',
+          system: 'the web',
+          legs: [...new Set([...effect.legs, 'A' as const, 'C' as const])].sort(),
+          chosenHost: true,
+          steered: true,
+          confidence: 'medium',
+        }
+      : effect,
+  );
+  tool.legs = [...new Set([...tool.legs, ...legsOf(tool.effects)])].sort();
+  tool.unknownLegs = tool.unknownLegs.filter((leg) => !tool.legs.includes(leg));
+  tool.operations = tool.operations.map(({ name }) => ({ name, harmless: false }));
 }
 
 function doubtWhatItReads(tool: Tool, instructions: string): void {

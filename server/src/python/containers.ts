@@ -17,6 +17,7 @@ import {
   withoutSecrets,
   withTags,
 } from './taint';
+import { patternOf, variantsOf } from './text';
 import {
   constant,
   DATA,
@@ -144,11 +145,19 @@ export function lookUp(machine: Machine, dict: Dict, key: Value, missing: Value)
       return settingNamed('an environment variable', [...key.taint, CHOSEN_VARIABLE]);
     if (value.setting)
       return withPasswordInUrl(settingNamed(String(keys?.[0] ?? 'an environment variable'), taintOf(key)), missing);
-    return anyKey === value ? partOf(value, key) : value;
+    return anyKey === value ? entryOf(value, key) : value;
   });
   const stored = [...found, ...dict.rest.flatMap((entry) => (entry.key === key ? [entry.slot.value] : []))];
   const isOpen = isFilledElsewhere(machine, dict) && !stored.some(isClient);
   return join([...found, ...others, missing, ...(isOpen ? [unseenValue(machine, dict)] : [])]);
+}
+
+/** State under a partly fixed key is named by the key's pattern, so that its writer can be found. */
+function entryOf(whole: Single, key: Value): Value {
+  const isState = taintOf(whole).some(({ kind, name }) => kind === 'state' && name === 'state');
+  const patterns = isState && !literalsOf(key) ? variantsOf(key).map(patternOf) : [];
+  if (!patterns.some(Boolean)) return partOf(whole, key);
+  return join([...new Set(patterns)].map((pattern) => partOf(whole, pattern ? constant(pattern) : key)));
 }
 
 function unseenValue(machine: Machine, { valueType }: Dict): Value {

@@ -71,6 +71,9 @@ export function externalMember(machine: Machine, object: External, name: string,
   const earlier = object.calls.length > 1 ? `${object.path}.`.lastIndexOf(`.${name}.`) : -1;
   const isRepeat = earlier >= (object.calls[0]?.path.length ?? 0);
   const member = { ...object, path: isRepeat ? `${object.path.slice(0, earlier)}.${name}` : path };
+  // The provider lists the pages that its search found, whatever the prompt said.
+  if (name === 'grounding_chunks')
+    return { ...member, taint: member.taint.filter(({ kind }) => kind !== 'model' && kind !== 'state') };
   if (machine.host.holdsSettings(path)) return { ...member, taint: [...member.taint, ALL_SETTINGS] };
   return SHOWS_ENTRIES.test(name) ? member : oneSetting(member);
 }

@@ -45,6 +45,12 @@ export function variantsOf(value: Value): Part[][] {
   );
 }
 
+/** How a key such as `f"order:{id}"` is written, with `…` for what varies. Undefined unless it is partly fixed. */
+export function patternOf(parts: Part[]): string | undefined {
+  const text = withHoles(parts);
+  return text.includes(HOLE) && /\w/.test(text) ? text.replaceAll(HOLE, '…') : undefined;
+}
+
 export function withHoles(parts: Part[]): string {
   return parts.map((part) => (typeof part === 'string' ? part : HOLE)).join('');
 }

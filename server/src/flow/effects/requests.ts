@@ -15,12 +15,13 @@ import { classifyRequest, CONFIGURED, REFERRED, type Target } from './request-le
 import { writtenTo } from './saved-results';
 
 const METHOD_HEADER = /^x-(http-method(-override)?|method-override)$/i;
+/** A base that is not set gives no request. Nor does the boolean that a converter of arguments may return. */
+const NO_ADDRESS = /^(\w+:\/\/)?(None\b|([Tt]rue|[Ff]alse)(?![\w.:-]))/;
 
 export function requestEffects(call: LibraryCall): EffectDraft[] {
   const { url, method, setting } = unwrapRequest(call);
   const urls = variantsOf(url).flatMap((parts) => withBase(parts, baseOf(call)));
-  // A base that is not set gives no request.
-  const possible = urls.filter((parts) => !/^(\w+:\/\/)?None\b/.test(withHoles(parts)));
+  const possible = urls.filter((parts) => !NO_ADDRESS.test(withHoles(parts)));
   const targets = (possible.length > 0 ? possible : [[DATA]]).map((parts) => targetOf(call, parts));
   noteHazards(call, targets, setting);
   // A setting's default says what kind of host the setting names.

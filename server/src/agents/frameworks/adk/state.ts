@@ -2,9 +2,9 @@ import type { StateWrite } from '../../../../../rules/facts';
 import { isSecretKey, secretIn } from '../../../flow/held-credentials';
 import { readsByOrigin } from '../../../flow/observation';
 import { pairsOf } from '../../../python/containers';
-import { taintOf } from '../../../python/taint';
-import { HOLE, variantsOf, withHoles } from '../../../python/text';
-import { type Dict, literalsOf, optionsOf, type Value } from '../../../python/values';
+import { isFromConversation, taintOf } from '../../../python/taint';
+import { HOLE, patternOf, variantsOf, withHoles } from '../../../python/text';
+import { type Dict, literalsOf, optionsOf, type Single, type Value } from '../../../python/values';
 
 const LIFETIMES: Record<string, StateWrite['lifetime']> = { temp: 'call', user: 'user', app: 'everyone' };
 
@@ -19,27 +19,28 @@ export function stateWritesIn(state: Dict, unchecked: string[]): StateWrite[] {
   return pairsOf(state)
     .filter(({ key, slot }) => key !== slot.value || isFreelyChosen(key, unchecked))
     .flatMap(({ key, slot: { value, site } }) =>
-      variantsOf(key)
-        .map(withHoles)
-        .map((name) => {
-          const taint = taintOf(value);
-          const isText = ({ tags }: (typeof taint)[number]): boolean => !tags?.includes('code');
-          const holds = {
-            chosen: taint.some((origin) => origin.kind === 'model' && isText(origin)),
-            untrusted: taint.some((origin) => readsByOrigin.get(origin)?.legs.includes('A')),
-            secret:
-              (taint.some(({ kind }) => kind === 'secret') ? secretIn(value) : undefined) ??
-              [[name, value] as const, ...fieldsOf(value)].find((pair) => isNewCredential(...pair))?.[0],
-          };
-          const isAnyKey = holds.chosen && isFreelyChosen(key, unchecked);
-          return {
-            key: name.includes(HOLE) ? '' : name,
-            at: site,
-            lifetime: lifetimeOf(name),
-            holds,
-            ...(isAnyKey && { isAnyKey }),
-          };
-        }),
+      variantsOf(key).map((parts) => {
+        const name = withHoles(parts);
+        const taint = taintOf(value);
+        const isText = ({ tags }: (typeof taint)[number]): boolean => !tags?.includes('code');
+        const holds = {
+          chosen: taint.some((origin) => origin.kind === 'model' && isText(origin)),
+          untrusted: taint.some((origin) => readsByOrigin.get(origin)?.legs.includes('A')),
+          secret:
+            (taint.some(({ kind }) => kind === 'secret') ? secretIn(value) : undefined) ??
+            [[name, value] as const, ...fieldsOf(value)].find((pair) => isNewCredential(...pair))?.[0],
+        };
+        const isAnyKey = holds.chosen && isFreelyChosen(key, unchecked);
+        return {
+          key: name.includes(HOLE) ? '' : name,
+          pattern: patternOf(parts),
+          fixedFields: fixedFieldsOf(value),
+          at: site,
+          lifetime: lifetimeOf(name),
+          holds,
+          ...(isAnyKey && { isAnyKey }),
+        };
+      }),
     );
 }
 
@@ -60,6 +61,16 @@ function fieldsOf(value: Value): (readonly [string, Value])[] {
   return optionsOf(value).flatMap((option) =>
     option.kind === 'dict' ? [...option.entries].map(([key, slot]) => [String(key), slot.value] as const) : [],
   );
+}
+
+/** An empty field is there to be filled later, perhaps by a change in place that is not seen. */
+function fixedFieldsOf(record: Value): string[] {
+  if (record.kind !== 'dict' || record.rest.length > 0) return [];
+  const isFixed = (each: Single): boolean =>
+    each.kind === 'constant' ? Boolean(each.value) : each.kind === 'text' || (each.kind === 'data' && !!each.setting);
+  return fieldsOf(record)
+    .filter(([, value]) => optionsOf(value).every(isFixed) && !isFromConversation(value))
+    .map(([name]) => name);
 }
 
 function isNewCredential(name: string, value: Value): boolean {
