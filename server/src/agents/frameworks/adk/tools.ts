@@ -16,6 +16,7 @@ import {
 import { fieldOf, instancesIn, type Member, membersOf, symbolOf, whyUnresolved } from '../../fields';
 import { labelAt, nameOf } from '../../naming';
 import { openDict } from '../../tool-calls';
+import { isPickedByName } from '../../tool-picking';
 import { isTool as isLangChainTool } from '../langchain/objects';
 import { ToolReader as LangChainToolReader } from '../langchain/tools';
 import { callAsTool } from './context';
@@ -127,7 +128,9 @@ export class ToolReader {
         flag && (!spec.ownGate || flag.kind === 'human' || (flag.kind !== 'none' && spec.ownGate.kind !== 'human'))
           ? flag
           : spec.ownGate;
-      return { ...spec, registration: site, wrapper: value.site, instance: value, symbol, ownGate };
+      const isPicked = spec.filtered === false && value.standsForMany && isPickedByName(this.runtime, site);
+      const filtered = isPicked ? undefined : spec.filtered;
+      return { ...spec, registration: site, wrapper: value.site, instance: value, symbol, ownGate, filtered };
     });
   }
 
