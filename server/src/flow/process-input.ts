@@ -5,6 +5,7 @@ import { record } from './call-effects';
 import { traceOf } from './call-trace';
 import { callModelAt, libraryAt } from './catalog';
 import { fedEffects } from './effects/processes';
+import { OPENS_SESSION } from './effects/ssh-sessions';
 import { circumstancesOf } from './flows';
 import type { LibraryCall } from './library-call';
 import { readsByOrigin } from './observation';
@@ -30,6 +31,7 @@ export function feed(
   }
   const isReported = process.taint.some((origin) => {
     const effect = readsByOrigin.get(origin);
+    if (effect?.does === OPENS_SESSION) return false;
     return effect && observation.effects.includes(effect) && (effect.execution ?? !isChosen(input));
   });
   const common = { system: start.library.system, rights: start.library.rights, api: call.callee.path };

@@ -16,10 +16,13 @@ import { directedProgram, isAppleScriptTemplate, programEffects } from './named-
 import { HOLDS_CODE } from './nested-commands';
 import { remoteReading } from './remote-commands';
 import { isSandbox, sandboxedCommand } from './sandboxes';
+import { asSshSession, typedIntoSsh } from './ssh-sessions';
 import { withWorkingFolder } from './working-folders';
 
 export function processEffects(call: LibraryCall): EffectDraft[] {
-  return commandsOf(call).flatMap((command) => commandEffects(call, command));
+  return commandsOf(call).flatMap((command) =>
+    commandEffects(call, command).map((draft) => asSshSession(call, command, draft)),
+  );
 }
 
 /** What the program that `start` ran does with text on its standard input. A bare shell reads it as commands. */
@@ -28,7 +31,8 @@ export function fedEffects(start: LibraryCall, input: Value): EffectDraft[] {
   return commandsOf(start).flatMap((command) =>
     isShell(programOf(command)) && command.words.slice(1).every(({ text }) => text.startsWith('-'))
       ? commandsIn(start.machine, input, true, start.site).flatMap((line) => commandEffects(start, line))
-      : commandEffects(fed, command).map((draft) => ({ ...draft, flows: undefined })),
+      : (typedIntoSsh(start, command, input) ??
+        commandEffects(fed, command).map((draft) => ({ ...draft, flows: undefined }))),
   );
 }
 

@@ -22,14 +22,18 @@ export function withDescribedRead(spec: ServedSpec): ServedSpec {
   const isRead = actOf(spec.name) === 'reads' || /screenshot|(^|_)(capture|receive|poll)(_|$)/.test(spec.name);
   const does = isRead && OTHERS_TEXT.find(([pattern]) => pattern.test(summary))?.[1];
   if (!does || !unknownLegsOf(spec).includes('A')) return spec;
-  // A camera's picture is often called a screenshot too.
-  if (does === 'reads a screen' && isFromCamera(spec, summary)) return spec;
+  // A camera's picture is often called a screenshot too, and an instrument's screen shows its own readings.
+  if (does === 'reads a screen' && (isFromCamera(spec, summary) || isFromInstrument(spec))) return spec;
   const read: Effect = placeEffect({ kind: 'service', does, legs: ['A'] }, spec.definition, {
     basis: 'guess',
     confidence: 'medium',
     system: 'another system',
   });
   return { ...spec, effects: [...spec.effects, read] };
+}
+
+function isFromInstrument({ effects }: ServedSpec): boolean {
+  return effects.some(({ does }) => does.endsWith(' an instrument'));
 }
 
 function isFromCamera({ effects }: ServedSpec, summary: string): boolean {
