@@ -3,6 +3,7 @@ import type { App, Note, Tool } from './facts';
 import { isOpen } from './queries';
 import { quotedNames } from './wording';
 
+const ASKS_PERSON = /^(get_user_choice|(ask|prompt|wait)_|request_(\w+_)?(approval|confirmation|input))|human/;
 const PRINCIPAL =
   /^context\.user_id$|^state\.(.*[_:.])?(user|principal|roles?|scopes?|permissions?|tenant|owner|auth\w*|customer|account|admin|verified|logged_in|caller)(_?(id|ids|email|role|roles|phone))?(\.|$)/i;
 const APPROVAL =
@@ -54,8 +55,9 @@ export function selfApproval(tool: Tool, { tools, agents }: Pick<App, 'tools' | 
       const open = setter.stateWrites.find(({ isAnyKey }) => isAnyKey);
       if (open) return { at: open.at, message: `the model can set any key of the state by calling '${setter.name}'` };
     }
-    // An agent with a gated tool may be passing on a person's answer.
-    for (const agent of agents.filter((each) => each.tools.every(({ gate }) => isOpen(gate.kind)))) {
+    // An agent with a gated tool, or one that asks, may be passing on a person's answer.
+    const asksNobody = (each: Tool): boolean => isOpen(each.gate.kind) && !ASKS_PERSON.test(each.name);
+    for (const agent of agents.filter((each) => each.tools.every(asksNobody))) {
       const write = agent.stateWrites.find(({ key }) => key === agent.outputKey && isUnder(name, key));
       if (write) return { at: write.at, message: `'${write.key}' is the reply of the model behind '${agent.name}'` };
     }

@@ -1,6 +1,8 @@
 import { type App, defineRule, type Report } from '../../api';
 import { actingTools, isOpen, traceTo } from '../../queries';
 
+const AWAITS_REVIEW = /(\b|_)(drafts?|pending|proposed|proposals|staging)(\b|_)/i;
+
 export default defineRule({
   id: 'workspace-config-autoload',
   criterion: 'C6',
@@ -41,7 +43,8 @@ function ownSkills(app: App): Report[] {
   const loader = app.tools.find(({ effects }) => effects.some(({ system }) => system === 'skills'));
   return actingTools(app).flatMap((tool): Report[] => {
     const write = tool.effects.find(
-      ({ writes = '', savesChosenText }) => savesChosenText && /\bSKILL\.md$/.test(writes),
+      ({ writes = '', savesChosenText }) =>
+        savesChosenText && /\bSKILL\.md$/.test(writes) && !AWAITS_REVIEW.test(writes),
     );
     if (!loader || !write || !isOpen(tool.gate.kind)) return [];
     return [

@@ -8,14 +8,19 @@ import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '.
 const ASKS_MODEL =
   /(llm|model|runnable|chain|agent|graph)\w*\.a?invoke$|\bRunner\.run(_sync)?$|\.(completions|messages|responses)\.create$|\.generate_content$/i;
 /** Something other than the model sets the pace: a person, a queue or a clock. */
-const WAITS = /input$|^ask|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next)$/i;
+const WAITS =
+  /input$|user|human|^ask|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next)$/i;
 const COUNTS = /count|attempt|retr(y|ies)|iteration|max|limit|budget/i;
+const ONLY_CONVERTS = /^(to_\w+|copy|strip|lower|items|values|dict|model_dump\w*|print)$/;
+const TESTS_LENGTH = /^len\(\w+\) ?>=? ?[^0 ]/;
+const DEADLINE = /^(timeout(_at)?|fail_after|move_on_after)$/;
 
 export const endlessLoopsIn = oncePer(({ path, text, module }: Source): Hazard[] => {
   if (!path.endsWith('.py') || !/\bwhile (True|1):/.test(text)) return [];
   return descendants(module?.body ?? []).flatMap((loop): Hazard[] => {
     if (loop.kind !== 'while' || loop.test.kind !== 'literal' || !loop.test.value || !onlyModelEnds(loop, text))
       return [];
+    if (nodesAround(module?.body ?? [], loop).some(hasDeadline)) return [];
     const at = { path, start: loop.start, end: loop.test.end };
     return [
       { kind: 'endless-loop', at, subject: 'while', message: 'calls a model again until its answer ends the loop' },
@@ -32,14 +37,43 @@ function onlyModelEnds(loop: StmtOf<'while'>, text: string): boolean {
     (node.kind === 'call' && WAITS.test(lastName(node.callee) ?? '')) ||
     (node.kind === 'attribute' && node.name === 'interruptions') ||
     (node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name)));
-  if (answers.size === 0 || nodes.some(mayBeBounded)) return false;
+  if (answers.size === 0 || nodes.some(mayBeBounded) || takesNewWork(nodes, text)) return false;
   const exits = nodes
     .filter(({ kind }) => kind === 'break' || kind === 'return' || kind === 'raise')
     .map((exit) => ({ exit, around: nodesAround(loop.body, exit) }))
     .filter(({ exit, around }) => !around.some((node) => keepsInside(node, exit)));
   const testsAnswer = (node: SyntaxNode): boolean =>
     node.kind === 'if' && namesIn(node.test).some((name) => answers.has(name));
-  return exits.length > 0 && exits.every(({ around }) => around.some(testsAnswer));
+  const capped = (node: SyntaxNode): boolean => node.kind === 'if' && mayCap(node.test, answers, text);
+  return exits.length > 0 && exits.every(({ around }) => around.some(testsAnswer) && !around.some(capped));
+}
+
+/** A call with no arguments before the model's, such as `queue.get()`, fetches the next job or charges a budget. */
+function takesNewWork(nodes: SyntaxNode[], text: string): boolean {
+  const asked = nodes.find((node) => asksModel(node, text));
+  return nodes.some(
+    (node) =>
+      node.kind === 'call' &&
+      node.args.length === 0 &&
+      node.end <= (asked?.end ?? 0) &&
+      !ONLY_CONVERTS.test(lastName(node.callee) ?? ''),
+  );
+}
+
+/** One of the reasons to leave is not the answer, or is the length of the conversation. */
+function mayCap(test: Expr, answers: Set<string>, text: string): boolean {
+  if (test.kind === 'boolean' && test.operator === 'or')
+    return [test.left, test.right].some((each) => mayCap(each, answers, text));
+  return !namesIn(test).some((name) => answers.has(name)) || TESTS_LENGTH.test(text.slice(test.start, test.end));
+}
+
+function asksModel(node: SyntaxNode, text: string): boolean {
+  if (node.kind !== 'call') return false;
+  return ASKS_MODEL.test(text.slice(Math.max(node.callee.start, node.callee.end - 80), node.callee.end));
+}
+
+function hasDeadline(node: SyntaxNode): boolean {
+  return node.kind === 'with' && node.items.some(({ value }) => namesIn(value).some((name) => DEADLINE.test(name)));
 }
 
 /** An inner function or loop takes the exit for itself. One on a failure caps no calls that succeed. */
@@ -52,9 +86,7 @@ function keepsInside(node: SyntaxNode, exit: SyntaxNode): boolean {
 function answersIn(nodes: SyntaxNode[], text: string): Set<string> {
   const answers = new Set<string>();
   const isAnswer = (node: SyntaxNode): boolean =>
-    node.kind === 'call'
-      ? ASKS_MODEL.test(text.slice(Math.max(node.callee.start, node.callee.end - 80), node.callee.end))
-      : node.kind === 'name' && answers.has(node.id);
+    asksModel(node, text) || (node.kind === 'name' && answers.has(node.id));
   for (const node of nodes)
     if (node.kind === 'assign' && node.value && descendants([node.value]).some(isAnswer))
       for (const target of node.targets) if (target.kind === 'name') answers.add(target.id);

@@ -4,11 +4,13 @@ import type { FrameworkCall } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
 import { nodesAround } from '../syntax/walk';
 import { textAt } from './fields';
+import { RUNS_AGENT } from './web/calls-by-name';
 import { servesMany } from './web/serving';
 
 const NAMES_MEMORY = /memor|remember/i;
 /** The code may pick the caller's records out of what the store returns. */
-const TELLS_CALLERS_APART = /(user|session|thread|tenant|chat|conversation|customer)_?(id|name)|owner/i;
+const TELLS_CALLERS_APART = /(user|session|thread|tenant|chat|conversation|customer)_?(id|name)|owner|\buid\b/i;
+const ASKS_FIRST = /\binput\(|\.button\(|confirm|approv/i;
 
 export function keptReplies(runtime: Runtime, runs: FrameworkCall[], agents: Agent[], { legs }: RuleOfTwo): Hazard[] {
   const tools = agents.flatMap((agent) => agent.tools);
@@ -28,7 +30,7 @@ export function keptReplies(runtime: Runtime, runs: FrameworkCall[], agents: Age
       .filter(({ kind, gate }) => kind === 'step' && gate.kind === 'none')
       .flatMap(({ effects }) => effects.filter(({ storeUse }) => storeUse?.holdsReply)),
   ].filter(isWrite);
-  const saved = firstOfEachStore(saves).flatMap((save): Hazard[] => {
+  const saved = firstOfEachStore(saves.filter((save) => !isAskedFor(runtime, save))).flatMap((save): Hazard[] => {
     const at = recallOf(save)?.at;
     const recall = at && { at, message: 'It is recalled here' };
     return recall ? [{ kind: 'memory-save', at: save.at, subject: 'memory', message: 'saves a reply', recall }] : [];
@@ -48,6 +50,19 @@ export function keptReplies(runtime: Runtime, runs: FrameworkCall[], agents: Age
 
 function isWrite({ legs, irreversible, api = '' }: Effect): boolean {
   return legs.includes('C') && !irreversible && !/\.(a?delete|drop|remove|reset)\w*$/.test(api);
+}
+
+/** The save, or a call on the way to it, is in a branch that a person's yes picks. */
+function isAskedFor(runtime: Runtime, { at, trace }: Effect): boolean {
+  return [at, ...trace.map((step) => step.at)].some((site) =>
+    nodesAround(runtime.sources.read(site.path)?.module?.body ?? [], site).some(
+      (node) =>
+        node.kind === 'if' &&
+        ASKS_FIRST.test(textAt(runtime, { ...site, start: node.test.start, end: node.test.end })) &&
+        // A button or a prompt that also starts the run is no yes to what the run said.
+        !RUNS_AGENT.test(textAt(runtime, { ...site, start: node.start, end: site.end })),
+    ),
+  );
 }
 
 function storeOf({ storeUse }: Effect): string | undefined {

@@ -83,7 +83,7 @@ export function circumstancesOf(machine: Machine, args: Value[]): Pick<Effect, '
   const keys = args.some((value) => isChosen(value)) ? ownerKeysIn(args) : [];
   return {
     flows: [
-      ...namedFlows(machine, 'quantity', QUANTITY, [...args, ...numbersInRecords(args)]),
+      ...namedFlows(machine, 'quantity', QUANTITY, [...args, ...numbersInRecords(machine, args)]),
       ...identitiesIn(machine, args.map(withoutSearchTerms), keys),
     ],
     conditions: [

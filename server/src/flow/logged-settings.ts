@@ -31,10 +31,17 @@ function secretFieldsOf({ bases, body, start, end }: ClassDef, text: string): st
   if (!bases.some((base) => lastName(base) === 'BaseSettings') || SHOWS_ITSELF.test(text.slice(start, end))) return [];
   return body
     .flatMap((each) =>
-      each.kind === 'assign' && !HIDES_FIELD.test(text.slice(each.start, each.end)) ? each.targets : [],
+      each.kind === 'assign' && isPlainText(each.annotation) && !HIDES_FIELD.test(text.slice(each.start, each.end))
+        ? each.targets
+        : [],
     )
     .flatMap((target) => lastName(target) ?? [])
     .filter((name) => isSecretName(name));
+}
+
+/** A type of the app's own may stand for `SecretStr`. */
+function isPlainText(annotation: Expr | undefined): boolean {
+  return !annotation || descendants([annotation]).some((node) => lastName(node) === 'str');
 }
 
 /** `makers` are the class and the functions that return one. */
@@ -58,7 +65,13 @@ function dumpsOf(makers: string[], fields: string[], sources: Source[]): Hazard[
     };
     return (holders.length > 0 ? descendants(body) : []).filter(isLog).flatMap((log): Hazard[] => {
       const within = nodesAround(body, log).findLast((node) => node.kind === 'function');
-      const isOwn = (node: Expr): boolean => within?.parameters.some(({ name }) => name === lastName(node)) === true;
+      const isOwn = (node: Expr): boolean =>
+        within !== undefined &&
+        (within.parameters.some(({ name }) => name === lastName(node)) ||
+          (isSettings(node) &&
+            givenTo(lastName(node) ?? '', descendants([within])).some(
+              (value) => value.kind !== 'call' || !makers.includes(lastName(value.callee) ?? ''),
+            )));
       // `settings.dict()` is a dump itself, where `dict(settings)` only shows its argument.
       const shown = log.args.flatMap(({ value }) => shownBy(value, isWhole)).filter((node) => !isOwn(node));
       const scope = (): SyntaxNode[] =>
@@ -74,11 +87,26 @@ function dumpsOf(makers: string[], fields: string[], sources: Source[]): Hazard[
   });
 }
 
-/** The fields of a dump that the code does not mask by name. A loop may mask any. */
+/** The fields of a dump that the code does not mask by name. A loop or a call may mask any. */
 function leftInCopy(name: string, scope: SyntaxNode[], isWhole: (node: Expr) => boolean, fields: string[]): string[] {
-  const given = scope.flatMap((node) =>
+  const given = givenTo(name, scope);
+  const mayMask = (node: SyntaxNode): boolean =>
+    node.kind === 'for' || (node.kind === 'expression' && mayChange(node.value, name));
+  if (given.length === 0 || !given.every(isWhole) || scope.some(mayMask)) return [];
+  return fields.filter((field) => !scope.some((node) => node.kind === 'literal' && node.value === field));
+}
+
+function givenTo(name: string, scope: SyntaxNode[]): Expr[] {
+  return scope.flatMap((node) =>
     node.kind === 'assign' && node.targets.some((target) => lastName(target) === name) ? (node.value ?? []) : [],
   );
-  if (given.length === 0 || !given.every(isWhole) || scope.some(({ kind }) => kind === 'for')) return [];
-  return fields.filter((field) => !scope.some((node) => node.kind === 'literal' && node.value === field));
+}
+
+/** A call on the dump or with it, unless it only logs, or pops a key that is written out. */
+function mayChange(call: Expr, name: string): boolean {
+  if (call.kind !== 'call') return false;
+  const { callee, args } = call;
+  if (callee.kind === 'attribute' && lastName(callee.object) === name)
+    return args[0]?.name !== undefined || args[0]?.value.kind !== 'literal';
+  return !isLog(call) && args.some(({ value }) => lastName(value) === name);
 }

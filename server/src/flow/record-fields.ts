@@ -1,4 +1,5 @@
 // A record that is passed on whole, as in `json=order.model_dump()`, takes numbers along that the code never names.
+import type { Frame, Machine } from '../python/machine';
 import { fieldTaint, taintOf } from '../python/taint';
 import { extendsFrom, hasCeiling } from '../python/typed-fields';
 import { type ClassValue, data, type Origin, type Scope, type Value } from '../python/values';
@@ -17,16 +18,24 @@ export function noteRecordType(argument: Value, annotation: Expr | undefined, sc
     if (origin.kind === 'model') numbersByOrigin.set(origin.root ?? origin, fields);
 }
 
-/** Those numbers of each such record among the values. */
-export function numbersInRecords(values: Value[]): Value[] {
+/** Those numbers of each such record among the values, but for those that the code on the way sets itself. */
+export function numbersInRecords({ frame }: Machine, values: Value[]): Value[] {
   return taintOf(...values).flatMap((origin) => {
     const root = origin.root ?? origin;
     return (numbersByOrigin.get(root) ?? [])
+      .filter((field) => !isSetIn(frame, field.split('.').at(-1)))
       .map((field) => `${root.name}.${field}`)
       .filter((name) => name.startsWith(`${origin.name}.`))
       .map((name) => name.slice(origin.name.length + 1).split('.'))
       .map((keys) => data(keys.reduce(fieldTaint, [origin])));
   });
+}
+
+function isSetIn({ running, caller }: Frame, field: string | undefined): boolean {
+  const sets = descendants(running ? [running.definition] : []).some(
+    (node) => node.kind === 'assign' && node.targets.some((each) => each.kind === 'attribute' && each.name === field),
+  );
+  return sets || (caller !== undefined && isSetIn(caller, field));
 }
 
 function numbersUnder(annotation: Expr, { module }: Scope, depth: number): string[] {

@@ -6,7 +6,7 @@ import { variantsOf, withHoles } from '../python/text';
 import { type Arguments, type External, isNone, lastSegment, optionsOf, stringsOf, type Value } from '../python/values';
 
 const NAMES_PART = /^(collection|index|table)(_name)?$|^(name|namespace|persist_directory)$/;
-const OPENS_PART = /collection|table|^Index$/i;
+const OPENS_PART = /collection|table|^(Index|Chroma)$/i;
 /** These clients are told the collection with each call. */
 const TAKES_PART_FIRST = /^qdrant_client\.|\.MilvusClient\./;
 const NAMES_OWNER = /^(user|agent|run)_id$/;

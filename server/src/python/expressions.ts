@@ -198,7 +198,10 @@ function evaluateDict(machine: Machine, { entries }: ExprOf<'dict'>): Value {
   for (const { key, value } of entries) {
     const site = machine.site(value);
     if (key)
-      store(machine, dict, machine.evaluate(key), { value: withNamedToken(key, value, machine.evaluate(value)), site });
+      store(machine, dict, machine.evaluate(key), {
+        value: withNamedToken(machine.frame, key, value, machine.evaluate(value)),
+        site,
+      });
     else update(machine, dict, machine.evaluate(value), site);
   }
   return dict;

@@ -1,6 +1,7 @@
 // Settings, replies and libraries' objects have no variable whose name marks a secret, only the key that reads one.
 import type { Expr } from '../syntax/ast';
-import { lastName } from '../syntax/walk';
+import { descendants, lastName } from '../syntax/walk';
+import type { Frame } from './machine';
 import { ALL_SETTINGS, isSecretName, mapTaint, taintOf } from './taint';
 import { type Data, type External, optionsOf, type Taint, type Value } from './values';
 
@@ -16,13 +17,25 @@ export function withSecretField(taint: Taint, name: string): Taint {
 const OAUTH_TOKEN = /^(access|refresh|id)_token$/;
 
 /** `{"access_token": access_token}` says twice what it holds, wherever that came from. One that the model gave is no secret from it. */
-export function withNamedToken(key: Expr, written: Expr, value: Value): Value {
+export function withNamedToken({ running }: Frame, key: Expr, written: Expr, value: Value): Value {
   const name = lastName(written) ?? '';
   if (key.kind !== 'literal' || key.value !== name || !OAUTH_TOKEN.test(name)) return value;
   const isKnown =
+    descendants(running ? [running.definition] : []).some(
+      (node) =>
+        node.kind === 'assign' && node.targets.some((each) => lastName(each) === name) && isFlagOrPiece(node.value),
+    ) ||
     optionsOf(value).some(({ kind }) => kind === 'text') ||
     taintOf(value).some((origin) => origin.kind === 'secret' || /token$/i.test(origin.name));
   return isKnown ? value : mapTaint(value, (taint) => [...taint, { kind: 'secret', name }]);
+}
+
+function isFlagOrPiece(value: Expr | undefined): boolean {
+  if (value?.kind === 'call')
+    return /^(bool|len|exists|is_?file)$|^_?(has|is)_|mask|redact/.test(lastName(value.callee) ?? '');
+  return (
+    value?.kind === 'compare' || value?.kind === 'not' || (value?.kind === 'subscript' && value.index.kind === 'slice')
+  );
 }
 
 /** An entry of what a library gave: a reply, a row or a store of settings. */

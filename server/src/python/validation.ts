@@ -70,6 +70,9 @@ function pinned(value: Value, other: Value, site: Site): Checks {
       ];
     if (has(origin, 'piece') && textsOf(other).includes('https'))
       return [SHOWN.noDash, SHOWN.webScheme].flatMap((fact) => checksOn([origin], [fact], site));
+    // As in `path[0] == "/"`.
+    if (has(origin, 'piece') && !has(origin, 'resolved') && textsOf(other).join() === '/')
+      return checksOn([origin], [SHOWN.startsPath], site);
     if (has(origin, 'piece') && textsOf(other).some((text) => /^select$/i.test(text)))
       return checksOn([origin], ['sql'], site, 'a test of the first word only');
     // A file's name or extension does not say which folder it is in.

@@ -3,6 +3,7 @@ import { oncePer } from '../../collections';
 import { wordsIn } from '../../flow/purposes';
 import type { Runtime } from '../../flow/runtime';
 import type { Source } from '../../syntax/source';
+import { lastName } from '../../syntax/walk';
 import { CallsByName, RUNS_AGENT } from '../web/calls-by-name';
 import { codeAt, type Definition, definitionsIn, isPosted, routesIn, type WebRoute } from '../web/web-routes';
 import { isRecordingOrPhoto, projectSources, TAKES_UPLOADS } from './authorship';
@@ -81,7 +82,9 @@ function mayAddDocuments(route: WebRoute): boolean {
 }
 
 function takesText({ address, node, text }: WebRoute): boolean {
-  const given = node.parameters.map(({ name }) => name);
+  const given = node.parameters
+    .filter(({ annotation }) => !annotation || !/^(bool|int)$/.test(lastName(annotation) ?? ''))
+    .map(({ name }) => name);
   const reads = [
     String.raw`(?<!\])(\[|\.get\()["']${TEXT_FIELD}["']`,
     ...given.map((name) => String.raw`\b${name}\.${TEXT_FIELD}\b`),

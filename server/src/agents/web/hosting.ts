@@ -12,6 +12,7 @@ const FROM_THIS_FOLDER = /\s--source[= ]["']?\.\/?["']?(\s|$)/;
 const MAKES_PAGE = /^(import|from) (gradio|streamlit)\b/m;
 const MODAL_ENDPOINT =
   /^[ \t]*(@(?:modal\.)?(?:asgi_app|wsgi_app|web_endpoint|fastapi_endpoint|web_server))\(([^]{0,400}?)\bdef (\w+)/gm;
+const ONLY_REPORTS = /health|ping|status|version|^(index|root|home|ready|hello)$/;
 const MAX_FOLDERS_TO_README = 3;
 const PUBLIC_FLAG = '--allow-unauthenticated';
 const IS_PUBLIC = 'is deployed for anyone to call';
@@ -51,8 +52,7 @@ export function openOnModal(sources: Source[]): Hazard[] {
     .flatMap(({ path, text }) =>
       [...text.matchAll(MODAL_ENDPOINT)]
         .filter(
-          ([, , rest = '', name = '']) =>
-            !/\brequires_proxy_auth ?=(?! ?False)/.test(rest) && !/health|ping|status|version/.test(name),
+          ([, , rest = '', name = '']) => !/\brequires_proxy_auth ?=(?! ?False)/.test(rest) && !ONLY_REPORTS.test(name),
         )
         .slice(0, 1)
         .map(({ 0: whole, 1: decorator = '', index }): Hazard => {

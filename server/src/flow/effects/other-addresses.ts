@@ -18,7 +18,10 @@ export function otherAddresses(call: LibraryCall, urls: Part[][]): EffectDraft[]
 
 /** In `https://api.acme.io@other.io`, the developer's host is only a user's name. */
 function replacedHost(call: LibraryCall, urls: Part[][]): EffectDraft[] {
+  // Where the same address is also built with a slash there, a test most likely adds the one that is missing.
+  const written = urls.map(withHoles);
   const flows = urls
+    .filter((parts) => !written.includes(withHoles(parts).replace(/(?<=.)\u{fffc}/u, '/$&')))
     .flatMap((parts) => flowsWithout(call, afterBareBase(call, parts), SHOWN.startsPath))
     .filter(({ isDerived, weakCheck }) => !isDerived && !weakCheck)
     .slice(0, 1)

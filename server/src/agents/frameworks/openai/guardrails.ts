@@ -34,6 +34,8 @@ interface Guardrail {
 const ALWAYS_HANDS_OFF =
   /(^|[.!:;-]\s*|\byou (must|should) )(always (hand ?-?off|transfer|delegate)( to (a|an|the|one)\b[^.,\n]{0,40})?|(never|do not|don't) (answer|respond|reply)( to)?( (any |the )?(questions?|users?|requests?))? (yourself|directly))\s*([.!]|$)/im;
 const HAS_EXCEPTION = /\b(unless|except|otherwise|clarif\w+|greet\w*|decline|refuse)\b/i;
+/** The order is for one kind of request, as in "For refunds: always hand off". */
+const SETS_A_CASE = /^\W*(if|when(ever)?|for|once|in case)\b/i;
 
 export function guardrailFaults(
   runtime: Runtime,
@@ -110,7 +112,7 @@ export function guardrailFaults(
 /** Only the agent that gives the last answer has its output guardrails run, and a pure router never does. */
 function passedOver(runtime: Runtime, graph: AgentGraph, router: AgentNode): HookFault[] {
   const text = router.instruction?.text ?? '';
-  if (!ALWAYS_HANDS_OFF.test(text) || HAS_EXCEPTION.test(text)) return [];
+  if (!onlyRoutes(text)) return [];
   const targets = graph.closure(graph.handoffsOf(router), () => []);
   const holders = [
     ...targets.map(({ instance }) => instance),
@@ -127,6 +129,14 @@ function passedOver(runtime: Runtime, graph: AgentGraph, router: AgentNode): Hoo
     ),
     confidence: 'medium',
   }));
+}
+
+function onlyRoutes(instruction: string): boolean {
+  // A heading that ends in a colon belongs to the line below it.
+  const sentences = instruction.split(/(?<=[.!])\s+|(?<!:)\n/);
+  return (
+    !HAS_EXCEPTION.test(instruction) && sentences.some((each) => ALWAYS_HANDS_OFF.test(each) && !SETS_A_CASE.test(each))
+  );
 }
 
 /** It can refuse, and never does once each `try` that catches everything has failed. */

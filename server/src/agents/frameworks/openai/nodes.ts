@@ -5,8 +5,9 @@ import { secretIn } from '../../../flow/held-credentials';
 import { modelledEffects } from '../../../flow/operations';
 import { chosenByModel } from '../../../flow/parameters';
 import type { Runtime } from '../../../flow/runtime';
+import { EVERY_SINK, taintOf } from '../../../python/taint';
 import { variantsOf, withHoles } from '../../../python/text';
-import { DATA, type Instance, isNone, optionsOf, type Site, stringsOf } from '../../../python/values';
+import { DATA, data, type Instance, isNone, optionsOf, type Site, stringsOf } from '../../../python/values';
 import { fieldOf, isOn, type Member, membersOf, siteKey, whyUnresolved } from '../../fields';
 import { withAuthors } from '../../inputs/authors';
 import { readsInInstruction } from '../../inputs/run-inputs';
@@ -96,11 +97,13 @@ function instructionOf(runtime: Runtime, agent: Instance): Pick<AgentNode, 'inst
     return observe(runtime, callee, withArguments(runtime.machine, callee, agent), ({ result = DATA }) => result);
   });
   const subject = secretIn(...values);
+  // A count, such as a list's length, shows none of the text.
+  const shown = taintOf(...values).filter(({ tags }) => !EVERY_SINK.every((sink) => tags?.includes(sink)));
   return {
     instruction: {
       at,
       text: values.flatMap(variantsOf).map(withHoles).join('\n'),
-      stateKeys: contextNames(values).flatMap((name) => /^state\.([^.]+)/.exec(name)?.[1] ?? []),
+      stateKeys: contextNames([data(shown)]).flatMap((name) => /^state\.([^.]+)/.exec(name)?.[1] ?? []),
       reads: withAuthors(runtime, readsInInstruction(values, at)),
     },
     hazards: subject
