@@ -91,6 +91,8 @@ function lowerStatement(node: Node): Stmt {
         names: childrenOf(node).map(({ text }) => text),
         ...range,
       };
+    case 'type_alias_statement':
+      return lowerTypeStatement(node);
     case 'break_statement':
       return { kind: 'break', ...range };
     case 'continue_statement':
@@ -98,6 +100,22 @@ function lowerStatement(node: Node): Stmt {
     default:
       return { kind: 'pass', ...range };
   }
+}
+
+/** The grammar takes `type(self).last = value` for an alias whose name is `(self).last`. */
+function lowerTypeStatement(node: Node): Stmt {
+  const range = rangeOf(node);
+  const [left, right] = childrenOf(node);
+  if (!left?.text.startsWith('(') || !right) return { kind: 'pass', ...range };
+  const { start } = range;
+  const callee: Expr = { kind: 'name', id: 'type', start, end: start + 'type'.length };
+  const restored = (part: Expr): Expr => {
+    if (part.kind === 'attribute' || part.kind === 'subscript')
+      return { ...part, object: restored(part.object), start };
+    const [args, end] = [[{ value: part, start: part.start, end: part.end }], part.end + 1];
+    return { kind: 'call', callee, args, brackets: { start: rangeOf(left).start, end }, start, end };
+  };
+  return { kind: 'assign', targets: [restored(lowerExpression(left))], value: lowerExpression(right), ...range };
 }
 
 function lowerExpressionStatement(statement: Node): Stmt {
