@@ -17,7 +17,12 @@
   calls:
     - { methods: [Config], onlyIfChosen: true, does: sets where a client's requests go, maybe: [C] }
 
-- modules: [alibabacloud_tea_util, alibabacloud_credentials]
+- modules: [alibabacloud_tea_util]
+
+- modules: [alibabacloud_credentials]
+  system: a cloud account
+  calls:
+    - { methods: ['get_*'], does: reads a cloud account's keys, maybe: [B] }
 
 - modules: [tencentcloud.cvm, tencentcloud.cbs, tencentcloud.vpc, tencentcloud.clb, tencentcloud.lighthouse, tencentcloud.dnspod, tencentcloud.billing]
   system: a cloud account

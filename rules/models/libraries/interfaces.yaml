@@ -2,11 +2,15 @@
 - modules: [nicegui.ui]
   harmless: ['*.ui.log*', '*.ui.label*', '*.ui.notif*', '*.ui.badge*', '*.ui.button*', '*.ui.card*', '*.ui.row*', '*.ui.column*',
     '*.ui.expansion*', '*.ui.code*', '*.ui.table*', '*.ui.input*', '*.ui.textarea*', '*.ui.spinner*', '*_progress*', '*.ui.scroll_area*',
-    '*.ui.markdown*', '*.ui.chat_message*', '*.ui.timeline*', '*.ui.icon*', '*.ui.tooltip*']
+    '*.ui.markdown*', '*.ui.chat_message*', '*.ui.timeline*', '*.ui.tooltip*']
   calls:
-    - { methods: [run_javascript, run_method], does: runs a script in the user's browser, onlyIfChosen: true, maybe: [A, B, C] }
+    - { methods: [run_javascript, run_method, add_slot, props, style, 'on'], does: runs a script in the user's browser, onlyIfChosen: true, maybe: [A, B, C] }
     - { methods: [upload], system: uploads, does: takes an uploaded file, legs: [A] }
 - modules: [tkinter.Label, tkinter.Text, tkinter.Listbox, tkinter.StringVar, tkinter.scrolledtext, tkinter.ttk.Label, tkinter.ttk.Progressbar,
     customtkinter.CTkLabel, customtkinter.CTkTextbox, customtkinter.CTkProgressBar, flet.Text, flet.ProgressBar, flet.ProgressRing,
     mesop.text, mesop.code]
   harmless: ['*']
+  calls:
+    - { methods: [clipboard_get, selection_get], system: the desktop, does: reads the clipboard, legs: [B], maybe: [A] }
+    - { methods: [clipboard_append], system: the desktop, does: writes to the clipboard, legs: [C] }
+    - { methods: ['tk.eval*', tk.call], does: runs a Tcl script, onlyIfChosen: true, maybe: [A, B, C] }

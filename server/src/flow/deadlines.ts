@@ -1,7 +1,7 @@
 import type { CallModel } from '../../../rules/models/schema';
 import { taintOf } from '../python/taint';
 import { type Arguments, DATA, lastSegment, type Site, type Value } from '../python/values';
-import { contains, descendants, lastName, nodesAround } from '../syntax/walk';
+import { contains, descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
 import { traceOf } from './call-trace';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { readsByOrigin } from './observation';
@@ -40,8 +40,22 @@ export function noteTask({ machine, observation, site }: LibraryCall): void {
   const around = nodesAround(body, site);
   const holder = around[around.findLastIndex(({ kind }) => kind === 'call') - 1];
   if (holder?.kind !== 'expression' && holder?.kind !== 'assign') return;
-  const names = holder.kind === 'assign' ? holder.targets.map(lastName) : [];
-  const waits = descendants(body).filter(({ kind }) => kind === 'await' || kind === 'return');
+  const nodes = descendants(body);
+  const held = (holder.kind === 'assign' ? holder.targets : []).map((target) =>
+    lastName(target.kind === 'subscript' ? target.object : target),
+  );
+  const lists = nodes.flatMap((node) =>
+    node.kind === 'call' &&
+    node.callee.kind === 'attribute' &&
+    node.args.some(({ value }) => held.includes(lastName(value) ?? ''))
+      ? lastName(node.callee.object)
+      : [],
+  );
+  const names = [...held, ...lists.filter((name) => name !== 'self' && name !== 'asyncio')];
+  const waits = nodes.flatMap((node): SyntaxNode[] => {
+    if (node.kind === 'for') return [node.iterable];
+    return node.kind === 'await' || node.kind === 'return' ? [node] : [];
+  });
   if (descendants(waits).some((node) => names.includes(lastName(node) ?? ''))) return;
   for (const effect of observation.effects) {
     const isInTask = effect.trace.some(({ at }) => at.path === site.path && contains(site, at));

@@ -11,6 +11,8 @@ const PARAMETER = new RegExp(
   'g',
 );
 const OWNER_ID = /^(user|owner)_?id$/i;
+/** With these, a test of the owner's id need not keep a query to that owner's rows. */
+const REACHES_OTHERS = /\b(OR|UNION)\b|\(\s*SELECT\b|(user|owner)_?id\W{0,2}[!<>]=/i;
 const PERSONAL_KEY = /^_?(id|uid|(user_?|full_)?name|email|phone)$/i;
 
 /** Whether the column holds the owner of a row, or the key of a table of people. */
@@ -67,7 +69,7 @@ function inQuery(parts: Part[], bound: Value[]): Value[] {
   );
   // Among the rows that the app has narrowed to one user, a name or an address picks one of that user's contacts.
   const isNarrowed =
-    !/\b(OR|UNION)\b/i.test(text) && keys.some(({ column, value }) => OWNER_ID.test(column) && !isChosen(value));
+    !REACHES_OTHERS.test(text) && keys.some(({ column, value }) => OWNER_ID.test(column) && !isChosen(value));
   return keys.filter(({ column }) => !isNarrowed || !PERSONAL_KEY.test(column)).map(({ value }) => value);
 }
 

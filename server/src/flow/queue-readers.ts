@@ -10,6 +10,7 @@ import type { Runtime } from './runtime';
 
 const QUEUE_METHOD = /^((put|get)(_nowait)?|empty|full|qsize|task_done|join)$/;
 const SHOWS = /^(print|str|len|dumps|join)$/;
+const CONSOLE = /^std(out|err)$/;
 const MAX_READERS = 8;
 
 interface Reader {
@@ -53,6 +54,8 @@ function readersOf(runtime: Runtime, put: Site): Reader[] | undefined {
       !descendants(definition.body).some((node) => /^(yield|return)/.test(node.kind) && 'value' in node && node.value)
     )
       continue;
+    // A route or a tool hands what it returns to whoever calls it.
+    if (definition.decorators.some((each) => !/^(static|class)method$/.test(lastName(each) ?? ''))) return undefined;
     for (const other of runtime.machine.modules.values())
       if (
         runtime.testText(other.source, `mentions ${definition.name}`, mentions(definition.name)) &&
@@ -69,13 +72,27 @@ function usesOf(name: string, nodes: SyntaxNode[]): SyntaxNode[] {
     if (node.kind !== 'call') return [];
     const { callee, args } = node;
     if (['Runner', 'asyncio'].some((library) => isCallOn(node, library))) return [callee];
-    return args.some((each) => each.name === 'outputs') ? args.map(({ value }) => value) : [];
+    const outputs = namesIn(args.filter((each) => each.name === 'outputs'));
+    return outputs.length > 0 && !nodes.some((each) => passesOn(each, outputs, name))
+      ? args.map(({ value }) => value)
+      : [];
   });
   return nodes.filter((node) =>
     node.kind === 'from-import'
       ? node.names.some((each) => each.name === name && each.alias)
       : lastName(node) === name && !spared.includes(node),
   );
+}
+
+/** Another handler that runs unasked once the widgets are filled, and is given one of them. */
+function passesOn(node: SyntaxNode, widgets: string[], reader: string): boolean {
+  if (node.kind !== 'call' || !/^(then|success|change|tick)$/.test(lastName(node.callee) ?? '')) return false;
+  const given = namesIn(node.args.filter((each, index) => (each.name ? each.name !== 'outputs' : index < 2)));
+  return !given.includes(reader) && given.some((name) => widgets.includes(name));
+}
+
+function namesIn(args: Call['args']): string[] {
+  return descendants(args.map(({ value }) => value)).flatMap((node) => lastName(node) ?? []);
 }
 
 /** The name of a module's own queue, which no code does anything with but call a queue's methods. */
@@ -129,7 +146,8 @@ function keepsLocal({ body }: FunctionDef, sources: Set<SyntaxNode>): boolean {
     const { callee } = node;
     if (callee.kind === 'attribute' && callee.name === 'append' && lists.includes(lastName(callee.object)))
       return [callee.object];
-    return SHOWS.test(lastName(callee) ?? '') ? [] : [node];
+    const isRedirected = node.args.some(({ name, value }) => name === 'file' && !CONSOLE.test(lastName(value) ?? ''));
+    return SHOWS.test(lastName(callee) ?? '') && !isRedirected ? [] : [node];
   };
   for (let count = -1; count !== names.size;) {
     count = names.size;

@@ -3,7 +3,7 @@ import { type Leg, mayHaveLeg } from '../../../rules/facts';
 import { argumentAt } from '../python/arguments';
 import { blankInstance, extendsNamed } from '../python/classes';
 import { type Arguments, type External, NONE, type Site, type Value } from '../python/values';
-import { descendants, lastName } from '../syntax/walk';
+import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
 import { isAside, watchAside } from './asides';
 import { placeEffect } from './library-call';
 import type { Runtime } from './runtime';
@@ -24,10 +24,7 @@ function keepsNothing(runtime: Runtime, handler: Value, site: Site): boolean {
   if (handler.kind === 'external') return handler.path === 'http.server.SimpleHTTPRequestHandler';
   if (handler.kind !== 'class' || !extendsNamed(handler, /^(Simple|Base)HTTPRequestHandler$/)) return false;
   const { machine } = runtime;
-  // What is left on the server object is not followed.
-  const usesServer = descendants(handler.lineage.map(({ definition }) => definition)).some(
-    (node) => node.kind === 'attribute' && node.name === 'server' && lastName(node.object) !== 'http',
-  );
+  if (descendants(handler.lineage.map(({ definition }) => definition)).some(mayKeepUnseen)) return false;
   const methods = handler.lineage.flatMap(({ fields }) =>
     [...fields].flatMap(([name, { value }]) =>
       value.kind === 'function' && /^(do_|handle|log_|__init__$)/.test(name) ? [name] : [],
@@ -42,5 +39,13 @@ function keepsNothing(runtime: Runtime, handler: Value, site: Site): boolean {
     changesNothing = births !== undefined;
     return NONE;
   });
-  return !usesServer && changesNothing && unresolved.length === 0 && !effects.some((each) => mayHaveLeg(each, 'C'));
+  return changesNothing && unresolved.length === 0 && !effects.some((each) => mayHaveLeg(each, 'C'));
+}
+
+/** What is left on the server, the class or a library's object is not followed, and a body is read to be used. */
+function mayKeepUnseen(node: SyntaxNode): boolean {
+  if (node.kind === 'assign') return node.targets.some((each) => 'object' in each && each.object.kind !== 'name');
+  if (node.kind !== 'attribute') return false;
+  if (node.name === 'server') return lastName(node.object) !== 'http';
+  return /^(rfile|set|set_\w+|write\w*)$/.test(node.name) && lastName(node.object) !== 'wfile';
 }

@@ -1,7 +1,7 @@
 // A web app that is deployed beside a tool server, and offers no way to its tools.
 import type { Hazard, Tool } from '../../../../rules/facts';
 import type { Source } from '../../syntax/source';
-import { descendants, lastName } from '../../syntax/walk';
+import { contains, descendants, lastName } from '../../syntax/walk';
 import { appServedAt, filesOf } from './served-apps';
 
 const PLAIN_APP = /\b(FastAPI|Flask)\(/;
@@ -17,19 +17,30 @@ export function leadsToNoTool(at: Hazard['at'], tools: Tool[], sources: Source[]
   const files = filesOf(app, sources);
   if (files.some(({ text }) => MOUNTS_OR_CALLS.test(text))) return false;
   const used = new Set(
-    descendants(files.flatMap((file) => (isBehindTools(file) ? [] : (file.module?.body ?? [])))).flatMap((node) =>
-      node.kind === 'name' || node.kind === 'attribute' ? (lastName(node) ?? []) : [],
-    ),
+    descendants(files.flatMap((file) => (isBehindTools(file) ? [] : (file.module?.body ?? [])))).flatMap((node) => {
+      if (node.kind === 'from-import') return node.names.flatMap(({ name, alias }) => (alias ? name : []));
+      return node.kind === 'name' || node.kind === 'attribute' ? (lastName(node) ?? []) : [];
+    }),
   );
   const taken = files
     .filter(isBehindTools)
-    .flatMap(({ module }) => module?.body ?? [])
-    .filter((node) =>
+    .flatMap(({ path, module }) => (module?.body ?? []).map((node) => ({ path, node })))
+    .filter(({ node }) =>
       node.kind === 'assign'
         ? node.targets.some((target) => used.has(lastName(target) ?? ''))
         : (node.kind === 'function' || node.kind === 'class') && used.has(node.name),
     );
-  const holdsTool = ({ start, end }: { start: number; end: number }): boolean =>
-    tools.some(({ definition }) => start <= definition.start && definition.end <= end);
-  return taken.length <= 1 && taken.every((node) => node.kind === 'function' && !holdsTool(node));
+  // A helper that does a tool's work is as good as the tool.
+  const work = tools.flatMap(({ definition, effects }) => [
+    definition,
+    ...effects
+      .filter(({ legs, isSetUp }) => !isSetUp && legs.some((leg) => leg !== 'A'))
+      .flatMap((effect) => [effect, ...effect.trace].map((step) => step.at)),
+  ]);
+  return (
+    taken.length <= 1 &&
+    taken.every(
+      ({ path, node }) => node.kind === 'function' && !work.some((each) => each.path === path && contains(node, each)),
+    )
+  );
 }

@@ -8,8 +8,7 @@ import type { EffectDraft, LibraryCall } from '../library-call';
 const COMMENT = /^\s*#.*/gm;
 const MUTATION = /(^|\})\s*mutation\b/;
 const QUERY = /^\s*(query\b|subscription\b|fragment\b|\{)/;
-/** Text after a closed operation could be another one. */
-const OPEN_END = new RegExp(`${HOLE}\\s*$`);
+const INNERMOST_BLOCK = /\{[^{}]*\}/g;
 const TESTS_OPERATION =
   /\bOperationType\b|\.operation\b|mutation\W{0,3}["'] (not )?in |(startswith|search|match|compile)\([^\n]{0,40}mutation/i;
 
@@ -32,9 +31,17 @@ export function withGraphqlDocument(call: LibraryCall, general: EffectDraft): Ef
     const does = 'runs any GraphQL query or mutation that the model writes';
     return { ...read, does, legs: [...legs, 'C'], steered: true, confidence: 'medium' };
   }
-  return texts.length > 0 && texts.every((text) => QUERY.test(text) && !OPEN_END.test(text))
+  return texts.length > 0 && texts.every((text) => QUERY.test(text) && !mayHoldMore(text))
     ? { ...read, does: 'queries a GraphQL API' }
     : { ...read, unknownLegs: [...unknownLegs, 'C'] };
+}
+
+/** Text after a closed operation could be another one. */
+function mayHoldMore(text: string): boolean {
+  const outer = text.replace(INNERMOST_BLOCK, ';');
+  if (outer !== text) return mayHoldMore(outer);
+  const rest = text.slice(text.indexOf(';') + 1);
+  return rest.includes(HOLE) || /\bmutation\b/.test(rest);
 }
 
 function mayRefuseMutations({ machine: { modules, host } }: LibraryCall): boolean {

@@ -9,7 +9,10 @@ import { projectTexts } from '../../inputs/authorship';
 import type { LaunchSpec } from './launches';
 
 /** These put text in a session, or in memory, that no run produced. */
-const FILLS_BY_HAND = /\b(add_memory|add_events_to_memory|append_event|Session)\(|\.events(\.\w+\(| ?\+?= )/;
+const FILLS_BY_HAND =
+  /\b(add_memory|add_events_to_memory|append_event|Session(\.(model_|parse_)\w+)?)\(|\.events(\.\w+\(| ?\+?= )/;
+/** A stored session may be one that another program filled. */
+const STORES_SESSIONS = /\b(?!InMemory)\w+SessionService\(/;
 
 /** For the only app that its process runs. `ambient` is all that reaches it from outside its tools. */
 export function settleOwnMemory(runtime: Runtime, agents: Agent[], launches: LaunchSpec[], ambient: Effect[]): void {
@@ -20,7 +23,7 @@ export function settleOwnMemory(runtime: Runtime, agents: Agent[], launches: Lau
   const others = tools.filter((tool) => !recallers.includes(tool));
   const texts = projectTexts(runtime);
   if ([...others, ...ambient, ...prompted].some((each) => mayHaveLeg(each, 'A'))) return;
-  if (texts.length === 0 || texts.some((text) => FILLS_BY_HAND.test(text))) return;
+  if (texts.length === 0 || texts.some((text) => FILLS_BY_HAND.test(text) || STORES_SESSIONS.test(text))) return;
   for (const tool of recallers) {
     tool.effects = tool.effects.map((effect) => writtenBy('own', effect));
     tool.unknownLegs = unknownLegsOf(tool);

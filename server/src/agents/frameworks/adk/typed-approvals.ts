@@ -5,7 +5,9 @@ import { USER_TEXT } from './context';
 
 export const WAITS_FOR_WORDS = "looks for a yes in the user's own message, in a way that could not be verified";
 
-const ASKS_FOR_A_YES = /confirm|approv|consent/i;
+/** A receipt, such as "Order confirmed" or "Confirmation sent", asks for nothing. */
+const ASKS_FOR_A_YES =
+  /(confirm|approve)(?![a-z])|(\bnot?|\bun|ask|need|requir|wait|pending|without|missing|explicit)[^.]{0,40}(confirm|approv|consent)|(confirmation|approval|consent)[^.]{0,20}(requir|need|pending|missing|first)/i;
 
 /** `conditions` stand before the call, and `replies` are what the model may be told. A filter of the message asks for nothing. */
 export function waitsForWords(conditions: string[], replies: Value[]): boolean {

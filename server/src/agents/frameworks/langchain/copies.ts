@@ -24,8 +24,10 @@ export function isLesserCopy(lesser: AgentReading, fuller: AgentReading): boolea
 export function isPlaceholder(empty: AgentReading[], filled: AgentReading[]): boolean {
   const placesOf = (readings: AgentReading[]): string =>
     readings.map(({ name, instance }) => [name, instance.builtAs, siteKey(instance.site)].join()).join();
+  const faults = filled.flatMap(({ hazards }) => hazards.map(({ message }) => message));
   return (
     empty.every(({ tools, gaps, ambient }) => tools.length + gaps.length + ambient.length === 0) &&
+    empty.every(({ hazards }) => hazards.every(({ message }) => faults.includes(message))) &&
     filled.some(({ tools }) => tools.length > 0) &&
     placesOf(empty) === placesOf(filled.slice(0, empty.length))
   );

@@ -7,6 +7,7 @@ import { fieldOf, instancesIn, membersOf, siteKey } from '../../fields';
 import { readAgent } from './agents';
 import { areListedApart, nameUnnamed, variableHolding } from './names';
 import { isFallback, isLesserCopy, isPlaceholder, isProbe, runsToolsApart } from './copies';
+import { startsOf } from './launches';
 import { hasRole, isA } from './objects';
 import type { AgentReading } from './reading';
 import { ToolReader } from './tools';
@@ -147,7 +148,9 @@ export class Roster {
     for (const reading of readings.toReversed()) {
       // A module may export what its factory makes of empty settings, while the app calls it with real ones.
       const isPlaceholderFor = (other: AgentReading): boolean =>
-        holder(other) === undefined && isPlaceholder(this.reach(reading), this.reach(other));
+        holder(other) === undefined &&
+        isPlaceholder(this.reach(reading), this.reach(other)) &&
+        startsOf(this.project, this.copiesOf(reading), reading).runs.length === 0;
       const isCopyOf = (other: AgentReading): boolean =>
         isFallback(runtime, reading, other) ||
         (isLesserCopy(reading, other) && !areListedApart(runtime, reading, other));

@@ -1,7 +1,7 @@
 // One server that the code builds in two branches: with an address for HTTP, and without one for stdio.
 import type { Runtime } from '../../../flow/runtime';
 import { isAlike } from '../../../python/likeness';
-import type { Instance } from '../../../python/values';
+import type { Instance, Value } from '../../../python/values';
 import { areExclusive } from '../../alternatives';
 import { fieldOf, instancesIn, siteKey } from '../../fields';
 import { exposureOf, startsOf } from './exposure';
@@ -21,7 +21,7 @@ export function isLocalTwin(runtime: Runtime, local: Instance, served: Instance)
   };
   return (
     [...local.fields.keys(), ...served.fields.keys()].every(isSame) &&
-    registrationsOn(local) === registrationsOn(served) &&
+    haveSameRegistrations(local, served) &&
     exposureOf(runtime, local).hazards.length === 0
   );
 }
@@ -32,15 +32,31 @@ function hasAddress(server: Instance): boolean {
   );
 }
 
-function registrationsOn(server: Instance): string {
+function haveSameRegistrations(local: Instance, served: Instance): boolean {
+  const [own, others] = [registrationsOn(local), registrationsOn(served)];
+  const isSame = (one: Value | undefined, other: Value | undefined): boolean =>
+    one === other || (one === local && other === served) || Boolean(one && other && isAlike(one, other));
+  // A helper that registers on either may have been given another backend for each.
+  const isSameTarget = (one: Value | undefined, other: Value | undefined): boolean => {
+    if (one?.kind !== 'function' || other?.kind !== 'function' || one.scope === other.scope) return isSame(one, other);
+    const isSibling = (value: Value): boolean => value.kind === 'function' && value.scope === one.scope;
+    return (
+      one.definition === other.definition &&
+      [...one.scope.variables].every(
+        ([name, value]) => isSibling(value) || isSame(value, other.scope.variables.get(name)),
+      )
+    );
+  };
+  return (
+    own.length === others.length &&
+    own.every(({ site, target }, index) => {
+      const twin = others[index];
+      return twin && siteKey(site) === siteKey(twin.site) && isSameTarget(target?.value, twin.target?.value);
+    })
+  );
+}
+
+function registrationsOn(server: Instance): ReturnType<typeof entriesOf> {
   const starts = startsOf(server).map(({ method }) => method);
-  return entriesOf(server, /^(?!__init__$)/)
-    .filter(({ method }) => !starts.includes(method))
-    .map(({ site, target }) =>
-      [
-        siteKey(site),
-        target?.value.kind === 'function' ? target.value.definition.name : target && siteKey(target.site),
-      ].join(),
-    )
-    .join();
+  return entriesOf(server, /^(?!__init__$)/).filter(({ method }) => !starts.includes(method));
 }

@@ -37,7 +37,7 @@ export interface KeptText {
 
 export interface RunContext {
   wrapper: Instance;
-  /** The fields of the app's own context object that have been set since it was made. */
+  /** The fields of the app's own context object that have been set or added to since it was made. */
   writes(): StateWrite[];
   /** What has been put into those fields, or added to its lists. */
   texts(): KeptText[];
@@ -94,6 +94,12 @@ function makeContext(runtime: Runtime, callee: Value, site: Site): RunContext {
   const before = new Map(own?.fields);
   const changed = (): [string, Slot][] => [...(own?.fields ?? [])].filter(([key, slot]) => slot !== before.get(key));
   const held = new Set([...before.values()].flatMap(itemsIn));
+  const added = (): [string, Slot][] =>
+    [...before].flatMap(([key, slot]) =>
+      itemsIn(slot)
+        .filter((item) => !held.has(item))
+        .map((item): [string, Slot] => [key, item]),
+    );
   const fields = {
     context: own ?? ownDict(runtime, site) ?? stateNamed('state', OPAQUE),
     tool_arguments: chosenByModel('args'),
@@ -101,18 +107,13 @@ function makeContext(runtime: Runtime, callee: Value, site: Site): RunContext {
   return {
     wrapper: plainObject(machine, site, fields, 'agents.RunContextWrapper'),
     writes: () =>
-      changed().map(([key, { value, site: at }]) => ({
+      [...changed(), ...added()].map(([key, { value, site: at }]) => ({
         key,
         at,
         lifetime: 'conversation',
         holds: { chosen: hasOrigin(value, 'model'), untrusted: false },
       })),
-    texts: () => [
-      ...changed().map(([key, slot]) => keptText(key, slot)),
-      ...[...before].flatMap(([key, slot]) =>
-        itemsIn(slot).flatMap((item) => (held.has(item) ? [] : keptText(key, item))),
-      ),
-    ],
+    texts: () => [...changed(), ...added()].map(([key, slot]) => keptText(key, slot)),
   };
 }
 

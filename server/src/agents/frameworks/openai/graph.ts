@@ -135,8 +135,14 @@ export class AgentGraph extends AgentIndex<AgentNode> {
 
   /** A factory that was run blindly too makes a vaguer twin of an agent that is in use. */
   private isSpareCopy(node: AgentNode, used: Set<AgentNode>): boolean {
+    const toolsUnder = (top: AgentNode): AgentNode['tools'] => this.reach(top).flatMap(({ tools }) => tools);
+    const known = [...used].filter((other) => isCopyOfAny(node, new Set([other]))).flatMap(toolsUnder);
+    // A delegate with a tool that no twin's team has makes another conversation.
+    const isNewBelow = (tool: AgentNode['tools'][number]): boolean =>
+      tool.kind !== 'unresolved' && !node.tools.includes(tool) && !known.some(({ name }) => name === tool.name);
     return (
       isCopyOfAny(node, used) &&
+      !toolsUnder(node).some(isNewBelow) &&
       node.tools.every(
         ({ name, kind }) =>
           kind === 'unresolved' || [...used].some((other) => other.tools.some((tool) => tool.name === name)),
