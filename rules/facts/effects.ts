@@ -4,8 +4,8 @@ import type { Confidence, Isolation, Leg, Note, Span } from './basics';
 /** Running of code or commands that the model chooses. */
 export interface Execution {
   isolation: Isolation;
-  /** What the code sees of the process environment. */
-  environment: 'passed' | 'inherited' | 'minimal' | 'unknown';
+  /** What the code sees of the process environment. With `keys`, it is given some secrets and not the rest. */
+  environment: 'passed' | 'inherited' | 'keys' | 'minimal' | 'unknown';
   /** Evaluated by the agent's own interpreter rather than by a child process. */
   inProcess: boolean;
   networked: boolean;

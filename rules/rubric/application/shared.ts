@@ -94,7 +94,8 @@ export const writesToOneSystem: Probe = nothing(
 /** Code and servers that start with the app's keys in their environment. */
 export function holdersOfEnvironment(app: App): Note[] {
   return [
-    ...effectsWhere(({ execution }) => execution && execution.environment !== 'minimal')(app).map(
+    ...effectsWhere(({ execution }) => execution?.environment === 'keys')(app),
+    ...effectsWhere(({ execution }) => execution && !['minimal', 'keys'].includes(execution.environment))(app).map(
       ({ at, message }) => ({ at, message: `${message}, with the whole environment` }),
     ),
     ...toolsWhere(

@@ -5,6 +5,7 @@ import { type Arguments, literalsOf, optionsOf, type Value } from '../../python/
 import { secretIn } from '../held-credentials';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { commandsIn, programOf } from './command-line';
+import { environmentOf } from './executions';
 
 const ENVIRONMENT = /^(envs?|env_vars)$/;
 /** Connected accounts and lasting disks, whose contents the code does not show. */
@@ -26,8 +27,15 @@ export function withSandboxContents(call: LibraryCall, draft: EffectDraft): Effe
     const does = 'looks around a sandbox with a fixed command';
     return { kind: 'service', does, legs: [], unknownLegs: mayHoldMore ? ['A', 'B'] : ['A'] };
   }
-  if (secretIn(...variables))
-    return { ...draft, does: 'runs code in a sandbox that has a network and is given keys', legs: ['B', 'C'] };
+  if (secretIn(...variables)) {
+    const isWhole = settings.some(({ name, value }) => ENVIRONMENT.test(name) && environmentOf(value) === 'passed');
+    return {
+      ...draft,
+      does: 'runs code in a sandbox that has a network and is given keys',
+      legs: ['B', 'C'],
+      execution: { ...draft.execution, environment: isWhole ? 'passed' : 'keys' },
+    };
+  }
   return mayHoldMore ? { ...draft, unknownLegs: ['A', 'B'] } : draft;
 }
 
