@@ -1,6 +1,7 @@
 // Readings that would add a scorecard and no agent.
 import type { Runtime } from '../../../flow/runtime';
 import type { Instance } from '../../../python/values';
+import { nodesAround } from '../../../syntax/walk';
 import { areExclusive, followsTypeError } from '../../alternatives';
 import { fieldOf, membersOf, siteKey } from '../../fields';
 import { isA } from './objects';
@@ -76,6 +77,19 @@ export function isProbe({ instance, tools }: AgentReading): boolean {
     isA(instance, 'BoundModel') &&
     !instance.fields.has('dispatched') &&
     tools.every(({ kind, effects, unresolved }) => kind === 'function' && effects.length + unresolved.length === 0)
+  );
+}
+
+/** A function that is written as a node, beside a graph that leaves it out, and that no code mentions. */
+export function isUnusedNode({ machine, sources }: Runtime, model: Instance, graphs: AgentReading[]): boolean {
+  const { site } = model;
+  if (!isA(model, 'BoundModel') || model.fields.has('dispatched')) return false;
+  if (!graphs.some(({ instance, graph }) => graph && instance.site.path === site.path)) return false;
+  const node = nodesAround(sources.read(site.path)?.module?.body ?? [], site).find(({ kind }) => kind === 'function');
+  if (node?.kind !== 'function' || node.parameters[0]?.name !== 'state' || node.decorators.length > 0) return false;
+  const mention = new RegExp(`(?<!def )\\b${node.name}\\b`);
+  return ![...machine.modules.values()].some(({ source }) =>
+    machine.host.testText(source, `mentions ${node.name}`, ({ text }) => mention.test(text)),
   );
 }
 

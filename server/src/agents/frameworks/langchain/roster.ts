@@ -6,7 +6,7 @@ import { areAlternatives } from '../../alternatives';
 import { fieldOf, instancesIn, membersOf, siteKey } from '../../fields';
 import { readAgent } from './agents';
 import { areListedApart, nameUnnamed, variableHolding } from './names';
-import { isFallback, isLesserCopy, isPlaceholder, isProbe, runsToolsApart } from './copies';
+import { isFallback, isLesserCopy, isPlaceholder, isProbe, isUnusedNode, runsToolsApart } from './copies';
 import { startsOf } from './launches';
 import { hasRole, isA } from './objects';
 import type { AgentReading } from './reading';
@@ -133,7 +133,9 @@ export class Roster {
     const candidates = all.filter(
       (reading) => !isBelowAnother(reading) && !builtLater.has(siteKey(reading.instance.site)) && !isInGraph(reading),
     );
-    const entries = this.withoutLesserCopies(candidates).filter((reading) => graphs.length === 0 || !isProbe(reading));
+    const entries = this.withoutLesserCopies(candidates).filter(
+      (reading) => graphs.length === 0 || !(isProbe(reading) || isUnusedNode(runtime, reading.instance, graphs)),
+    );
     nameUnnamed(runtime, [...new Set(entries.flatMap((entry) => this.reach(entry)))], (reading) =>
       this.copiesOf(reading),
     );
