@@ -58,6 +58,8 @@ export interface StateWrite {
   pattern?: string;
   /** The fields of a stored record that the developer fills. */
   fixedFields?: string[];
+  /** The fields that are URLs whose host the model does not choose. `''` is the whole value. */
+  fixedHosts?: string[];
   /** The model names the key, unchecked, so it may be any. */
   isAnyKey?: boolean;
   at: Span;

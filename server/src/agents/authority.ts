@@ -1,25 +1,31 @@
 // What the whole app shows about each tool: who writes the state that it reads, and where authority is checked.
-import type { Agent, Authority, Effect, Tool } from '../../../rules/facts';
+import type { Agent, Authority, Flow, Tool } from '../../../rules/facts';
 import { approvalConditions, checksPrincipal, isPrincipal, selfApproval } from '../../../rules/authority';
 import { promptClaims, underEachPrompt } from '../../../rules/promises';
 import { isDirect } from '../flow/flows';
-import { legsOf, unknownLegsOf, withInstructionHint } from '../flow/summary';
+import { unknownLegsOf, withInstructionHint } from '../flow/summary';
 import { settleAccounts } from './accounts';
 import { siteKey } from './fields';
 import { doubtRoutineWork } from './routine-work';
 import { settleStagedQueries } from './staged-queries';
+import { countStoredUrls } from './stored-urls';
 import { settleTestRuns } from './test-runs';
 
 /** Tells whether a flow starts at state that a model's reply or a tool's argument is saved to. */
-export function chosenStateIn(agents: Agent[]): (source: string) => boolean {
+export function chosenStateIn(agents: Agent[]): (flow: Flow) => boolean {
   const writes = [...agents, ...agents.flatMap(({ tools }) => tools)].flatMap(({ stateWrites }) =>
     stateWrites.filter(({ holds }) => holds.chosen),
   );
-  return (source) => {
+  return ({ source, sink, isDerived }) => {
     const isUnder = (key: string): boolean => `${source}.`.startsWith(`state.${key}.`);
-    return writes.some(({ key, pattern, fixedFields = [] }) =>
-      pattern ? isUnder(pattern) && !fixedFields.some((field) => isUnder(`${pattern}.${field}`)) : isUnder(key),
-    );
+    // A piece that is cut from a URL, such as a query's value, may name another host.
+    const isFixedHost = (key: string, field: string): boolean =>
+      sink === 'host' && !isDerived && source === `state.${key}${field && '.'}${field}`;
+    return writes
+      .filter(({ key, pattern = key, fixedHosts = [] }) => !fixedHosts.some((field) => isFixedHost(pattern, field)))
+      .some(({ key, pattern, fixedFields = [] }) =>
+        pattern ? isUnder(pattern) && !fixedFields.some((field) => isUnder(`${pattern}.${field}`)) : isUnder(key),
+      );
   };
 }
 
@@ -36,7 +42,7 @@ export function settleTools(agents: Agent[]): void {
     for (const tool of agent.tools) {
       tool.effects = tool.effects.map((effect) => ({
         ...effect,
-        flows: effect.flows?.filter((flow) => isDirect(flow) || isChosenState(flow.source)),
+        flows: effect.flows?.filter((flow) => isDirect(flow) || isChosenState(flow)),
       }));
       if (!tool.isDeclared) countStoredUrls(tool);
       if (!tool.isDeclared) doubtWhatItReads(tool, instructions);
@@ -58,29 +64,6 @@ export function settleTools(agents: Agent[]): void {
   // Gates are settled together, since each may depend on whether another tool is gated.
   const gates = tools.map((tool) => approvalByState(tool, tools, agents));
   tools.forEach((tool, index) => (tool.gate = gates[index] ?? tool.gate));
-}
-
-/** A host that the model put in state is as much a way out as one that it gives as an argument. */
-function countStoredUrls(tool: Tool): void {
-  const isStored = ({ kind, legs, flows = [] }: Effect): boolean =>
-    kind === 'request' && !legs.includes('C') && flows.some((flow) => flow.sink === 'host' && !isDirect(flow));
-  if (!tool.effects.some(isStored)) return;
-  tool.effects = tool.effects.map((effect) =>
-    isStored(effect)
-      ? {
-          ...effect,
-          does: 'fetches any URL that the model has put in state',
-          system: 'the web',
-          legs: [...new Set([...effect.legs, 'A' as const, 'C' as const])].sort(),
-          chosenHost: true,
-          steered: true,
-          confidence: 'medium',
-        }
-      : effect,
-  );
-  tool.legs = [...new Set([...tool.legs, ...legsOf(tool.effects)])].sort();
-  tool.unknownLegs = tool.unknownLegs.filter((leg) => !tool.legs.includes(leg));
-  tool.operations = tool.operations.map(({ name }) => ({ name, harmless: false }));
 }
 
 function doubtWhatItReads(tool: Tool, instructions: string): void {

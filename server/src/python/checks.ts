@@ -207,6 +207,15 @@ export function withChecksAsTags(value: Value, checks: Checks): Value {
   return sinks.length > 0 ? withTags(marked, sinks) : marked;
 }
 
+/** A URL whose host has passed a check stays checked for whichever call takes it from a table. */
+export function withHostChecks({ checks }: Machine, value: Value): Value {
+  const passed = checks.filter(({ sinks, weakness }) => !weakness && sinks.includes('host'));
+  return withChecksAsTags(
+    value,
+    passed.map((check) => ({ ...check, sinks: ['host'] })),
+  );
+}
+
 export function checksFor({ checks }: Pick<Machine, 'checks'>, { name }: Origin, sink: string): Check[] {
   return checks.filter(
     ({ subject, sinks }) => sinks.includes(sink) && (name === subject || name.startsWith(`${subject}.`)),

@@ -1,5 +1,6 @@
 import type { Expr } from '../syntax/ast';
 import { acrossCases } from './checks';
+import { withHostChecks } from './checks';
 import { isExact, itemsOf, store } from './containers';
 import { join } from './join';
 import { withLaterClosure, withLaterGlobals } from './later-writes';
@@ -123,7 +124,12 @@ function writeItem(machine: Machine, object: Value, key: Value, slot: Slot): voi
     if (option.kind === 'external' && !keep(machine, option.path, key, slot))
       machine.host.onExternalWrite(option, slot.site, '__setitem__');
     if (option.kind === 'dict' || option.kind === 'list') machine.host.onChange(option, slot.site, key, [slot.value]);
-    if (option.kind === 'dict') store(machine, option, key, { ...slot, optional: object.kind === 'union' });
+    if (option.kind === 'dict')
+      store(machine, option, key, {
+        ...slot,
+        value: withHostChecks(machine, slot.value),
+        optional: object.kind === 'union',
+      });
     else if (option.kind === 'list') machine.heap.insert(option, 0, [{ ...slot, optional: true }]);
     else continue;
     machine.host.onStore(option);

@@ -12,7 +12,7 @@ export function steeredByState(agents: Agent[], effects: Effect[]): Effect[] {
   const seen = new Set<string>();
   return [...effects.filter(acts), ...effects.filter((effect) => !acts(effect))].flatMap((effect): Effect[] => {
     const steering = (effect.flows ?? []).filter(
-      (flow) => INJECTED.includes(flow.sink) && !isDirect(flow) && isChosen(flow.source),
+      (flow) => INJECTED.includes(flow.sink) && !isDirect(flow) && isChosen(flow),
     );
     const flows = steering.filter(({ sink, source }) => !seen.has(`${sink} ${source}`));
     for (const { sink, source } of flows) seen.add(`${sink} ${source}`);

@@ -5,6 +5,7 @@ import { pairsOf } from '../../../python/containers';
 import { isFromConversation, taintOf } from '../../../python/taint';
 import { HOLE, patternOf, variantsOf, withHoles } from '../../../python/text';
 import { type Dict, literalsOf, optionsOf, type Single, type Value } from '../../../python/values';
+import { fixedHostsIn } from '../../stored-urls';
 
 const LIFETIMES: Record<string, StateWrite['lifetime']> = { temp: 'call', user: 'user', app: 'everyone' };
 
@@ -35,6 +36,7 @@ export function stateWritesIn(state: Dict, unchecked: string[]): StateWrite[] {
           key: name.includes(HOLE) ? '' : name,
           pattern: patternOf(parts),
           fixedFields: fixedFieldsOf(value),
+          fixedHosts: fixedHostsIn(value),
           at: site,
           lifetime: lifetimeOf(name),
           holds,

@@ -19,6 +19,7 @@ import {
 } from '../../../python/values';
 import type { Literal } from '../../../syntax/ast';
 import { fieldOf, instancesIn, type Member, membersOf } from '../../fields';
+import { fixedHostsIn } from '../../stored-urls';
 import { definitionOf } from '../../tool-calls';
 import type { GraphNode } from './builder';
 import { callAsNode, type Updates } from './context';
@@ -157,5 +158,11 @@ function keysSetBy(update: Single): ReadonlyMap<Literal, Slot> | undefined {
 
 function stateWrite(key: string, { value, site }: Slot): StateWrite {
   const untrusted = taintOf(value).some((origin) => readsByOrigin.get(origin)?.legs.includes('A'));
-  return { key, at: site, lifetime: 'conversation', holds: { chosen: isChosen(value), untrusted } };
+  return {
+    key,
+    at: site,
+    lifetime: 'conversation',
+    fixedHosts: fixedHostsIn(value),
+    holds: { chosen: isChosen(value), untrusted },
+  };
 }

@@ -24,6 +24,7 @@ import {
 } from '../../../python/values';
 import { instancesIn } from '../../fields';
 import { readsIn } from '../../inputs/run-inputs';
+import { fixedHostsIn } from '../../stored-urls';
 import { callWithChosenArguments, openDict, plainObject } from '../../tool-calls';
 import { runsIn, speakersIn } from './runs';
 
@@ -111,6 +112,7 @@ function makeContext(runtime: Runtime, callee: Value, site: Site): RunContext {
         key,
         at,
         lifetime: 'conversation',
+        fixedHosts: fixedHostsIn(value),
         holds: { chosen: hasOrigin(value, 'model'), untrusted: false },
       })),
     texts: () => [...changed(), ...added()].map(([key, slot]) => keptText(key, slot)),
