@@ -66,13 +66,10 @@ export class Observation {
     const twin = this.effects.find(isSame);
     if (!twin) return void this.effects.push(effect);
     // Reached a second way: a flow on either way counts, and a condition only if it is on both.
-    const fresh =
-      effect.flows?.filter(
-        (flow) => !twin.flows?.some(({ sink, source }) => sink === flow.sink && source === flow.source),
-      ) ?? [];
+    const fresh = effect.flows?.filter((flow) => !twin.flows?.some((known) => covers(known, flow))) ?? [];
     if (fresh.length > 0)
       Object.assign(twin, {
-        flows: [...(twin.flows ?? []), ...fresh],
+        flows: [...(twin.flows ?? []).filter((known) => !fresh.some((flow) => covers(flow, known))), ...fresh],
         steered: twin.steered || effect.steered,
         trace: effect.trace,
       });
@@ -96,4 +93,9 @@ export class Observation {
   addUnresolved(message: string, at: Site): void {
     if (!this.unresolved.some((note) => note.message === message)) this.unresolved.push({ message, at });
   }
+}
+
+/** A weak check on one way to a sink says nothing of another way that has none. */
+function covers(known: Flow, { sink, source, weakCheck }: Flow): boolean {
+  return known.sink === sink && known.source === source && (!known.weakCheck || weakCheck !== undefined);
 }

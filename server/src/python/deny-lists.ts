@@ -27,8 +27,13 @@ export function entriesOf(pattern: string): string[] {
   const plain = (text: string): string =>
     text.replace(/\\([a-z])|\\(.)/gi, (_, code, mark: string) => (code ? ' ' : mark));
   const classes = pattern.match(/\[(?!\^)(\\.|[^\]\\])+\]/g) ?? [];
-  if (pattern.includes('[^')) return [HOLE];
-  return [plain(pattern), ...classes.flatMap((members) => Array.from(plain(members.slice(1, -1))))];
+  // A negated class may refuse anything, unless it only follows a word that the pattern looks for.
+  const [start = '', ...negated] = pattern.split('[^');
+  if (negated.length > 0 && !/\w{4}[^|]*$/.test(plain(start))) return [HOLE];
+  return [
+    plain(pattern.replace(/\[\^(\\.|[^\]\\])+\]/g, ' ')),
+    ...classes.flatMap((members) => Array.from(plain(members.slice(1, -1)))),
+  ];
 }
 
 /** `address.is_private` denies a range of hosts. A look-up loses the name that it was given, so that is sought in the callers. */
