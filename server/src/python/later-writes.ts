@@ -6,7 +6,9 @@ import { oncePerStatement } from '../syntax/moved';
 import type { Source } from '../syntax/source';
 import { descendants, lastName } from '../syntax/walk';
 import { join } from './join';
+import { STEPS_FOR_A_FIELDS_WRITERS } from './limits';
 import type { Machine } from './machine';
+import { isMadeOnFirstUse } from './singletons';
 import {
   type ClassValue,
   DATA,
@@ -15,6 +17,7 @@ import {
   isNone,
   literalsOf,
   type ModuleValue,
+  NONE,
   OPAQUE,
   type Scope,
   type Site,
@@ -58,8 +61,30 @@ export function withLaterFields(machine: Machine, instance: Instance, name: stri
   );
   if (writers.length === 0) return value;
   if (value && isNone(value)) allowAnotherTry(machine, writers, name);
-  return afterWriters(machine, name, read, writers, (writer) => machine.attribute(instance, writer.name, site), site);
+  const find = (writer: FunctionDef): Value => machine.attribute(instance, writer.name, site);
+  return value && isNone(value) && isMadeOnFirstUse(instance)
+    ? afterSomeWriters(machine, name, read, writers, find, site)
+    : afterWriters(machine, name, read, writers, find, site);
 }
+
+/** For each trial, the steps that each field's writers have taken. */
+const stepsOfWriters = new WeakMap<Set<FunctionDef>, Map<string, number>>();
+
+/** Every method of a client may set a field such as `last_error`. Running all for each tool leaves no steps for the last tools. */
+const afterSomeWriters: typeof afterWriters = (machine, name, read, writers, find, site) => {
+  const { budget, triedWriters } = machine;
+  const steps = stepsOfWriters.get(triedWriters) ?? new Map<string, number>();
+  stepsOfWriters.set(triedWriters, steps);
+  // The writer that connects shows what the client is, so it is never left out.
+  const connects = (writer: FunctionDef): number => Number(CONNECTS.test(writer.name));
+  for (const writer of writers.toSorted((a, b) => connects(b) - connects(a))) {
+    const [taken, start] = [steps.get(name) ?? 0, budget.takenByRun];
+    if (taken > STEPS_FOR_A_FIELDS_WRITERS) return orSetElsewhere(read() ?? NONE, name, site);
+    tryWriter(machine, writer, find, site);
+    steps.set(name, taken + budget.takenByRun - start);
+  }
+  return orUnreached(machine, name, read(), writers, site);
+};
 
 const triedAgain = new WeakMap<Set<FunctionDef>, Set<FunctionDef>>();
 
@@ -184,16 +209,32 @@ function afterWriters(
   const before = read();
   const isEnumMember = before?.kind === 'instance' && before.fields.has('_value_');
   if (before && !isNone(before) && (isEnumMember || literalsOf(before))) return join([before, DATA]);
-  for (const writer of writers) {
-    if (machine.triedWriters.has(writer) || isRunning(machine, writer)) continue;
-    machine.triedWriters.add(writer);
-    machine.host.silently(() => {
-      const callee = find(writer);
-      if (callee) machine.heap.possibly(() => machine.callBlindly(callee, site));
-    });
-  }
-  // Calling a writer does not reach an assignment in a route that it defines, or on a path that we took for dead.
-  const after = read();
+  for (const writer of writers) tryWriter(machine, writer, find, site);
+  return orUnreached(machine, name, read(), writers, site);
+}
+
+function tryWriter(
+  machine: Machine,
+  writer: FunctionDef,
+  find: (writer: FunctionDef) => Value | undefined,
+  site: Site,
+): void {
+  if (machine.triedWriters.has(writer) || isRunning(machine, writer)) return;
+  machine.triedWriters.add(writer);
+  machine.host.silently(() => {
+    const callee = find(writer);
+    if (callee) machine.heap.possibly(() => machine.callBlindly(callee, site));
+  });
+}
+
+/** Calling a writer does not reach an assignment in a route that it defines, or on a path that we took for dead. */
+function orUnreached(
+  machine: Machine,
+  name: string,
+  after: Value | undefined,
+  writers: FunctionDef[],
+  site: Site,
+): Value | undefined {
   const isUnset = after && isNone(after) && writers.length > 0 && !writers.some((each) => isRunning(machine, each));
   return isUnset ? orSetElsewhere(after, name, site) : after;
 }

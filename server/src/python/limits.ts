@@ -4,6 +4,8 @@ export const MAX_STEPS_PER_RUN = 150_000;
 export const STEPS_BEFORE_HURRYING = 30_000;
 export const STEPS_OF_A_COSTLY_LOOP = 1_000;
 export const STEPS_OF_A_COSTLY_CALL = 300;
+/** In each run, for the methods that may have set one field of an object that is made on first use. */
+export const STEPS_FOR_A_FIELDS_WRITERS = 3_000;
 export const MAX_START_UP_STEPS = 450_000;
 export const MAX_TOOL_STEPS = 600_000;
 /** The last of each total, so that a few costly runs do not leave the many cheap ones unread. */

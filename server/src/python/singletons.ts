@@ -15,6 +15,10 @@ export function noteFirstUse(machine: Machine, owner: Mutable, old: Value | unde
   if (machine.heap.isShared(owner) && optionsOf(old).some(isNone)) keep(machine, value);
 }
 
+export function isMadeOnFirstUse(instance: Instance): boolean {
+  return testsOfFlag.has(instance);
+}
+
 /** `value` is what the running function returns. */
 export function noteCached(machine: Machine, value: Value): void {
   const { running, scope } = machine.frame;
