@@ -9,8 +9,11 @@ const ASKS_MODEL =
   /(llm|model|runnable|chain|agent|graph)\w*\.a?invoke$|\bRunner\.run(_sync)?$|\.(completions|messages|responses)\.create$|\.generate_content$/i;
 /** Something other than the model sets the pace: a person, a queue or a clock. */
 const WAITS =
-  /input$|user|human|^ask|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next)$/i;
+  /input$|user|human|^ask|_ask$|read_?line|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next|pop)$/i;
 const COUNTS = /count|attempt|retr(y|ies)|iteration|max|limit|budget/i;
+const MEASURES = /step|turn|round|token|cost/i;
+/** Its methods give the next job, or raise once enough is spent. */
+const KEEPS_PACE = /queue|jobs|inbox|budget|limiter|quota/i;
 const ONLY_CONVERTS = /^(to_\w+|copy|strip|lower|items|values|dict|model_dump\w*|print)$/;
 const TESTS_LENGTH = /^len\(\w+\) ?>=? ?[^0 ]/;
 const DEADLINE = /^(timeout(_at)?|fail_after|move_on_after)$/;
@@ -31,13 +34,8 @@ export const endlessLoopsIn = oncePer(({ path, text, module }: Source): Hazard[]
 function onlyModelEnds(loop: StmtOf<'while'>, text: string): boolean {
   const nodes = descendants(loop.body);
   const answers = answersIn(nodes, text);
-  const mayBeBounded = (node: SyntaxNode): boolean =>
-    node.kind === 'yield' ||
-    (node.kind === 'augment' && node.value.kind === 'literal' && typeof node.value.value === 'number') ||
-    (node.kind === 'call' && WAITS.test(lastName(node.callee) ?? '')) ||
-    (node.kind === 'attribute' && node.name === 'interruptions') ||
-    (node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name)));
-  if (answers.size === 0 || nodes.some(mayBeBounded) || takesNewWork(nodes, text)) return false;
+  if (answers.size === 0 || nodes.some((node) => isPaced(node) || counts(node, text)) || takesNewWork(nodes, text))
+    return false;
   const exits = nodes
     .filter(({ kind }) => kind === 'break' || kind === 'return' || kind === 'raise')
     .map((exit) => ({ exit, around: nodesAround(loop.body, exit) }))
@@ -46,6 +44,29 @@ function onlyModelEnds(loop: StmtOf<'while'>, text: string): boolean {
     node.kind === 'if' && namesIn(node.test).some((name) => answers.has(name));
   const capped = (node: SyntaxNode): boolean => node.kind === 'if' && mayCap(node.test, answers, text);
   return exits.length > 0 && exits.every(({ around }) => around.some(testsAnswer) && !around.some(capped));
+}
+
+function isPaced(node: SyntaxNode): boolean {
+  if (node.kind === 'call') {
+    const receiver = node.callee.kind === 'attribute' ? lastName(node.callee.object) : undefined;
+    // `to_thread(input)` waits for a person, as does a run that is resumed with an answer.
+    const takesAnswer = node.args.some(
+      ({ name, value }, index) =>
+        name === 'resume' || (index === 0 && lastName(value) === 'input' && lastName(node.callee) === 'to_thread'),
+    );
+    return takesAnswer || WAITS.test(lastName(node.callee) ?? '') || KEEPS_PACE.test(receiver ?? '');
+  }
+  return node.kind === 'yield' || (node.kind === 'attribute' && node.name === 'interruptions');
+}
+
+function counts(node: SyntaxNode, text: string): boolean {
+  const isNumber = (value: Expr): boolean => value.kind === 'literal' && typeof value.value === 'number';
+  if (node.kind === 'augment') return isNumber(node.value);
+  if (node.kind === 'binary') return /^[+-]$/.test(node.operator) && node.left.kind === 'name' && isNumber(node.right);
+  // The count may be a field of the answer, as in `state["steps"] >= 5`.
+  if (node.kind === 'compare' && /^[<>]/.test(node.operator))
+    return [COUNTS, MEASURES].some((words) => words.test(text.slice(node.start, node.end)));
+  return node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name));
 }
 
 /** A call with no arguments before the model's, such as `queue.get()`, fetches the next job or charges a budget. */
