@@ -131,9 +131,9 @@ function heldBy(name: string, vicinity: Vicinity): string | undefined {
       ? String(key.value)
       : [],
   );
-  // An entry that is overwritten with a literal has been masked.
+  // An entry that is deleted, or overwritten with a literal, has been masked.
   const masked: SyntaxNode[] = vicinity.branch.flatMap((node) =>
-    node.kind === 'assign' && node.value?.kind === 'literal' ? node.targets : [],
+    node.kind === 'delete' || (node.kind === 'assign' && node.value?.kind === 'literal') ? node.targets : [],
   );
   const entries = vicinity.branch.flatMap((node) => (masked.includes(node) ? [] : (entryOf(node) ?? [])));
   const read = entries.flatMap(({ record, key }) => (lastName(record) === name ? key : []));

@@ -77,13 +77,24 @@ function dumpsOf(makers: string[], fields: string[], sources: Source[]): Hazard[
       const scope = (): SyntaxNode[] =>
         descendants(within ? [within] : body.filter(({ kind }) => kind !== 'function' && kind !== 'class'));
       const [name] = shown.flatMap((node) => {
-        if (isWhole(node)) return fields;
+        if (isWhole(node)) return fields.filter((field) => !replacedIn(log).includes(field));
         return node.kind === 'name' ? leftInCopy(node.id, scope(), isWhole, fields) : [];
       });
       const at = { path, start: log.start, end: log.end };
       const message = `the value of '${name ?? ''}' is written to a log with the other settings`;
       return name ? [{ kind: 'secret-logged', at, subject: name, message, confidence: 'medium' }] : [];
     });
+  });
+}
+
+/** The keys that a log call gives other values, as in `{**dump, "api_key": "***"}`. */
+function replacedIn(log: Expr): string[] {
+  return descendants([log]).flatMap((node) => {
+    if (node.kind === 'call')
+      return lastName(node.callee) === 'dict' ? node.args.flatMap(({ name }) => name ?? []) : [];
+    return node.kind === 'dict'
+      ? node.entries.flatMap(({ key }) => (key?.kind === 'literal' ? String(key.value) : []))
+      : [];
   });
 }
 
