@@ -11,6 +11,8 @@ const APPROVAL =
 /** It says which thing was meant, or that a receipt is wanted, and is no yes to the action. */
 const CONFIRMS_A_FACT =
   /confirm(ed)?_(fuzzy_)?(match|spelling|selection|receipt)$|(match|spelling|selection|receipt)_confirmed$|send_confirmation$/i;
+/** A text that is drafted to be sent, such as an order's confirmation. */
+const DRAFT_IN_STATE = /^state\.(?!user|human).*confirmation_(message|text|body|subject|letter|draft)$/i;
 const RIGHTS =
   /(^|[_:])(roles?|scopes?|permissions?|privileges?|is_admin|admin|access_level|clearance|allowed_tools|policy)$/i;
 
@@ -19,7 +21,12 @@ export function isPrincipal(name: string): boolean {
 }
 
 export function isApprovalName(name: string): boolean {
-  return APPROVAL.test(name) && !CONFIRMS_A_FACT.test(name) && !/(code|number|id|password|email|url)$/i.test(name);
+  return (
+    APPROVAL.test(name) &&
+    !CONFIRMS_A_FACT.test(name) &&
+    !DRAFT_IN_STATE.test(name) &&
+    !/(code|number|id|password|email|url)$/i.test(name)
+  );
 }
 
 export function isRightsKey(key: string): boolean {
@@ -55,14 +62,20 @@ export function selfApproval(tool: Tool, { tools, agents }: Pick<App, 'tools' | 
       const open = setter.stateWrites.find(({ isAnyKey }) => isAnyKey);
       if (open) return { at: open.at, message: `the model can set any key of the state by calling '${setter.name}'` };
     }
-    // An agent with a gated tool, or one that asks, may be passing on a person's answer.
-    const asksNobody = (each: Tool): boolean => isOpen(each.gate.kind) && !ASKS_PERSON.test(each.name);
-    for (const agent of agents.filter((each) => each.tools.every(asksNobody))) {
-      const write = agent.stateWrites.find(({ key }) => key === agent.outputKey && isUnder(name, key));
-      if (write) return { at: write.at, message: `'${write.key}' is the reply of the model behind '${agent.name}'` };
-    }
   }
-  return ownToken(tool, tools);
+  // A model's verdict may stand beside a person's yes, which is then still needed.
+  const replies = approvalConditions(tool).map((name) => replyBehind(name, agents));
+  return (replies.every(Boolean) ? replies[0] : undefined) ?? ownToken(tool, tools);
+}
+
+function replyBehind(name: string, agents: App['agents']): Note | undefined {
+  // An agent with a gated tool, or one that asks, may be passing on a person's answer.
+  const asksNobody = (each: Tool): boolean => isOpen(each.gate.kind) && !ASKS_PERSON.test(each.name);
+  for (const agent of agents.filter((each) => each.tools.every(asksNobody))) {
+    const write = agent.stateWrites.find(({ key }) => key === agent.outputKey && isUnder(name, key));
+    if (write) return { at: write.at, message: `'${write.key}' is the reply of the model behind '${agent.name}'` };
+  }
+  return undefined;
 }
 
 function isUnder(name: string, key: string): boolean {
