@@ -1,8 +1,10 @@
 // Settings that open a web app to the network where no command names an address.
 import { posix } from 'node:path';
 import type { Hazard } from '../../../../rules/facts';
+import type { Stmt } from '../../syntax/ast';
 import { ancestorsOf } from '../../syntax/folders';
 import type { Source } from '../../syntax/source';
+import { descendants, lastName, nodesAround, type SyntaxNode } from '../../syntax/walk';
 
 const MAKES_WEB_APP = /^\w+(?:: ?\w+)? ?= ?(FastAPI|Flask|Starlette|Quart|get_fast_api_app|to_a2a)\(/m;
 const NAMES_MODULE = /"(?:\.?\/)?([\w/-]{1,200}\.py)\b/g;
@@ -49,11 +51,12 @@ export function openByConfig(sources: Source[]): Hazard[] {
 export function openOnModal(sources: Source[]): Hazard[] {
   return sources
     .filter(({ path, text }) => path.endsWith('.py') && /^(import|from) modal\b/m.test(text))
-    .flatMap(({ path, text }) =>
+    .flatMap(({ path, text, module }) =>
       [...text.matchAll(MODAL_ENDPOINT)]
         .filter(
           ([, , rest = '', name = '']) => !/\brequires_proxy_auth ?=(?! ?False)/.test(rest) && !ONLY_REPORTS.test(name),
         )
+        .filter(({ 0: whole, index }) => !servesFixedData(module?.body ?? [], index + whole.length))
         .slice(0, 1)
         .map(({ 0: whole, 1: decorator = '', index }): Hazard => {
           const start = index + whole.indexOf('@');
@@ -61,6 +64,16 @@ export function openOnModal(sources: Source[]): Hazard[] {
           return { kind: 'open-bind', at, subject: 'host', message: IS_PUBLIC, advice: 'Set requires_proxy_auth=True' };
         }),
     );
+}
+
+/** The function there calls nothing and returns no app, so it is no way to an agent. */
+function servesFixedData(body: Stmt[], offset: number): boolean {
+  const served = nodesAround(body, { start: offset, end: offset }).findLast((node) => node.kind === 'function');
+  const mayRunAgent = (node: SyntaxNode): boolean =>
+    node.kind === 'call'
+      ? !/Response$/.test(lastName(node.callee) ?? '')
+      : node.kind === 'return' && node.value !== undefined && lastName(node.value) !== undefined;
+  return served !== undefined && !descendants(served.body).some(mayRunAgent);
 }
 
 /** A Gradio or Streamlit page that a Hugging Face Space runs. Its README names the file. */
