@@ -43,6 +43,9 @@ const CONVERTS_MARKDOWN = /^\s*((window\.)?marked(\.parse(Inline)?|\.marked)?|sn
 /** markdown-it escapes HTML unless it is made with this option. */
 const PASSES_HTML = /\bmarkdown-?it\b\W{0,6}\(\s*\{[^{}]{0,300}\bhtml\s*:\s*true/i;
 const NAMES_CHAT = /(message|chat|bubble)[\w-]*\.\w+$/i;
+/** These components show the app's own words, or the user's. */
+const NAMES_NOTICE =
+  /(error|welcome|flash|status|alert|toast|validation|empty|commit|user)[-_]?(message|bubble)s?\.\w+$/i;
 const OTHER_MARKDOWN = /readme|changelog|\.md\b|\b(docs?|help|terms|about|preview|editor)(\b|[A-Z])/i;
 const HIDES_HTML = /\brenderer\b[^]{0,300}\bhtml\b|\bsanitize\s*:\s*true/;
 const COMMENT_LINE = /^[ \t]*\/\/.*/gm;
@@ -70,7 +73,7 @@ export class ScriptFlow {
     private readonly script: ScriptOutline,
     path: string,
   ) {
-    this.isChat = IS_CHAT.test(script.text) || NAMES_CHAT.test(path);
+    this.isChat = IS_CHAT.test(script.text) || (NAMES_CHAT.test(path) && !NAMES_NOTICE.test(path));
     this.passesHtml = PASSES_HTML.test(script.text);
     this.talksToServer = TALKS_TO_SERVER.test(script.text);
     this.hasSocket = /\b(WebSocket|EventSource)\b/.test(script.text);
