@@ -127,6 +127,60 @@ describe("a unit's budget", () => {
     assert.equal(count(/./), 0);
   });
 
+  const readTool = (code) => {
+    const { apps, count } = read({
+      'agent.py': `${IMPORT}import os\n${COSTLY}${code}root_agent = Agent(name="a", tools=[act])`,
+    });
+    assert.equal(count(/steps/), 0);
+    return apps[0].tools[0];
+  };
+  const runsChosenText = ({ effects }) => effects.some(({ execution, steered }) => execution && steered);
+
+  it('is spent once on those calls when they count the depth down', () => {
+    const calls = '    walk(x, depth - 1)\n'.repeat(30);
+    assert.ok(
+      runsChosenText(
+        readTool(`def walk(x, depth):\n    f11(x)\n    os.system(x)\n${calls}def act(x: str): walk(x, 5)\n`),
+      ),
+    );
+  });
+
+  const CLIENT = `class Client:
+    def __init__(self, command="true"):
+        self.command = command
+        self.seen = {}
+    def use(self):
+        self.seen["used"] = True
+        f7(1)
+        os.system(self.command)
+`;
+  for (const [where, getter] of Object.entries({
+    global: 'held = None\ndef get(c):\n    global held\n    if held is None: held = Client(c)\n    return held\n',
+    field:
+      'class App:\n    def __init__(self): self.held = None\n    def get(self, c):\n        if self.held is None: self.held = Client(c)\n        return self.held\nget = App().get\n',
+  }))
+    it(`is not spent on copies of an object that a ${where} gets on first use, though one that differs is kept`, () => {
+      const uses = `${CLIENT}${getter}def act(x: str):\n${'    get("true").use()\n'.repeat(30)}`;
+      assert.ok(!runsChosenText(readTool(uses)));
+      assert.ok(runsChosenText(readTool(`${uses}    get(x).use()\n`)));
+    });
+
+  it('is not spent on laps of a cycle that leave nothing new behind', () => {
+    const watch = 'def watch():\n    f10(1)\n    if os.getenv("DOWN"): connect()\n';
+    const connect = `def connect():\n    os.system("true")\n${'    watch()\n'.repeat(30)}    return 1\n`;
+    assert.ok(
+      readTool(`${watch}${connect}def act(x: str): connect()\n`).effects.some(({ kind }) => kind === 'process'),
+    );
+  });
+
+  it('goes to another lap of a cycle once something that it reads has changed', () => {
+    const watch = 'job = {"run": "true"}\ndef watch(x):\n    os.system(job["run"])\n';
+    const again = '    if os.getenv("DOWN"): watch(x)\n';
+    const fill = '    job["run"] = x\n';
+    assert.ok(runsChosenText(readTool(`${watch}${fill}${again}def act(x: str): watch(x)\n`)));
+    assert.ok(runsChosenText(readTool(`${watch}${again}def act(x: str):\n    watch(x)\n${fill}    watch(x)\n`)));
+  });
+
   it('counts the walks over a large value, not only the expressions', () => {
     const table = `TABLE = {${repeated(3000, (n) => `${n}: [${n}], `)}}\n`;
     const tool = (value) =>

@@ -123,7 +123,7 @@ function unreadableCall(machine: Machine, reason: string, args: Arguments, site:
 
 function callFunction(machine: Machine, callee: FunctionValue, given: Arguments, site: Site): Value {
   const args = mergeArguments(callee.supplied, given);
-  return unlessSettled(machine, callee, args, () =>
+  return unlessSettled(machine, callee, args, site, () =>
     unlessAnswered(machine, callee, args, (each) => runFunction(machine, callee, each, site)),
   );
 }

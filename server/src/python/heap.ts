@@ -9,11 +9,20 @@ export interface Births {
   count: number;
 }
 
+/** What a variable, a field or a container's contents were before and after a write. */
+export interface Change {
+  owner: Mutable;
+  before: unknown;
+  after: unknown;
+}
+
 /**
  * Allocates and changes mutable values. There is one heap for all paths, so a change made on
  * only some of them adds to what was there, and replaces it only when it is certain.
  */
 export class Heap {
+  /** Every write so far, but for those of trials that have ended. */
+  readonly changes: Change[] = [];
   private clock = 0;
   /** Objects born before this may be changed only possibly. */
   private certainSince = 0;
@@ -34,6 +43,11 @@ export class Heap {
     const births = this.oldestChanged >= first ? { first, count: this.clock - first } : undefined;
     this.oldestChanged = Math.min(outer, this.oldestChanged);
     return births;
+  }
+
+  /** The stamp that the next object will have. */
+  get now(): number {
+    return this.clock;
   }
 
   stamp(): number {
@@ -97,7 +111,7 @@ export class Heap {
 
   assign<Owner extends Mutable, Key extends keyof Owner>(owner: Owner, key: Key, value: Owner[Key]): void {
     const old = owner[key];
-    this.noteChange(owner, () => (owner[key] = old));
+    this.noteChange({ owner, before: old, after: value }, () => (owner[key] = old));
     owner[key] = value;
   }
 
@@ -126,10 +140,12 @@ export class Heap {
   /** Runs code at an unknown moment of the program's life, and takes back its changes to what was there before. */
   trial<Result>(run: () => Result): Result {
     const undo: (() => void)[] = [];
+    const earlier = this.changes.length;
     try {
       return this.within(this.clock, undo, () => this.possibly(run));
     } finally {
       for (const step of undo.reverse()) step();
+      this.changes.length = earlier;
     }
   }
 
@@ -159,11 +175,13 @@ export class Heap {
   private put<Key, Item>(owner: Mutable, map: Map<Key, Item>, key: Key, item: Item | undefined): void {
     const write = (next: Item | undefined): unknown => (next === undefined ? map.delete(key) : map.set(key, next));
     const old = map.get(key);
-    this.noteChange(owner, () => write(old));
+    this.noteChange({ owner, before: old, after: item }, () => write(old));
     write(item);
   }
 
-  private noteChange(owner: Mutable, takeBack: () => void): void {
+  private noteChange(change: Change, takeBack: () => void): void {
+    const { owner } = change;
+    this.changes.push(change);
     this.oldestChanged = Math.min(this.oldestChanged, owner.born);
     if (this.isShared(owner)) this.undo?.push(takeBack);
   }

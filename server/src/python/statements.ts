@@ -105,6 +105,7 @@ function scopeHolding(scope: Scope | undefined, name: string): Scope | undefined
 function runAssignment(machine: Machine, { targets, value: written, annotation }: StmtOf<'assign'>): void {
   if (!written) return;
   const { scope } = machine.frame;
+  const madeSince = written.kind === 'call' && targets.length === 1 ? machine.heap.now : Infinity;
   const value = withDeclaredContent(
     machine,
     withDeclaredType(machine, machine.evaluate(written), annotation, scope),
@@ -123,7 +124,7 @@ function runAssignment(machine: Machine, { targets, value: written, annotation }
   )
     noteTable(value, scope.module, only.id);
   for (const target of targets)
-    assign(machine, target, { value: isBlank ? join([value, DATA]) : value, site: machine.site(written) });
+    assign(machine, target, { value: isBlank ? join([value, DATA]) : value, site: machine.site(written) }, madeSince);
 }
 
 /** What a `ContextVar[Session]` or a `dict[str, Session]` holds is set out of sight, so its annotation is all that shows it. */

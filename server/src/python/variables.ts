@@ -5,7 +5,7 @@ import { isExact, itemsOf, store } from './containers';
 import { join } from './join';
 import { withLaterClosure, withLaterGlobals } from './later-writes';
 import { keep } from './library-stores';
-import { isAlike } from './likeness';
+import { earlierTwin } from './likeness';
 import type { Machine } from './machine';
 import { specialMember } from './module-names';
 import { noteFirstUse } from './singletons';
@@ -32,7 +32,6 @@ const BUILTINS = new Set(
 const BUILTIN_EXCEPTION = /(Error|Exception|Warning|Interrupt|Exit|Iteration|ExceptionGroup)$/;
 /** If its import was forgotten, one of these raises now and brings no leg once it is added. */
 const INERT_MODULE = /^(logging|traceback|math|re)$/;
-const FEW_OBJECTS = 3;
 
 export function readVariable(machine: Machine, name: string, site: Site): Value {
   const { module } = machine.frame.scope;
@@ -69,11 +68,16 @@ export function writeVariable(machine: Machine, name: string, value: Value): voi
   else scope.variables.set(name, value === DATA && scope === scope.module.scope ? { ...DATA } : value);
 }
 
-export function assign(machine: Machine, target: Expr, slot: Slot): void {
+/** Objects born since `madeSince` were made for this assignment, and have no other name yet. */
+export function assign(machine: Machine, target: Expr, slot: Slot, madeSince = Infinity): void {
   if (target.kind === 'name') {
-    writeVariable(machine, target.id, earlierTwin(machine, target.id, slot) ?? slot.value);
+    const held = machine.frame.outerNames.get(target.id)?.variables.get(target.id);
+    writeVariable(machine, target.id, earlierTwin(held, slot.value, madeSince) ?? slot.value);
   } else if (target.kind === 'attribute') {
-    writeAttribute(machine, machine.evaluate(target.object), target.name, slot);
+    const object = machine.evaluate(target.object);
+    const held = 'fields' in object ? object.fields.get(target.name)?.value : undefined;
+    const twin = earlierTwin(held, slot.value, madeSince);
+    writeAttribute(machine, object, target.name, twin ? { ...slot, value: twin } : slot);
   } else if (target.kind === 'subscript') {
     const object = machine.evaluate(target.object);
     const key = machine.evaluate(target.index);
@@ -87,18 +91,6 @@ export function assign(machine: Machine, target: Expr, slot: Slot): void {
   } else if (target.kind === 'collection') {
     unpack(machine, target.items, slot);
   }
-}
-
-/**
- * A getter that may build its singleton again leaves one more object in the global at each call, and every method then
- * runs on them all. Once there are a few, one that is just like the new object stands for it.
- */
-function earlierTwin({ frame, host }: Machine, name: string, { value, site }: Slot): Value | undefined {
-  if (!host.isStartingUp || value.kind !== 'instance' || value.symbol) return undefined;
-  const held = optionsOf(frame.outerNames.get(name)?.variables.get(name));
-  // An object that was made elsewhere may still be changed through another name.
-  const isMadeHere = value.site.path === site.path && value.site.start === site.start;
-  return isMadeHere && held.length >= FEW_OBJECTS ? held.findLast((each) => isAlike(each, value)) : undefined;
 }
 
 export function writeAttribute(machine: Machine, object: Value, name: string, slot: Slot): void {
