@@ -178,13 +178,18 @@ describe('for any input', function () {
     const { scorecards } = await client.connection.sendRequest('merlon/scorecard', { triesNoFixes: true });
     const shown = [...client.published.values()].flatMap(({ uri, diagnostics }) =>
       diagnostics.map(({ code: rule, message, range: { start, end } }) =>
-        [uri, rule, message, start.line + 1, start.character + 1, end.line + 1, end.character + 1].join(' '),
+        rule === 'not-reviewed'
+          ? [uri, rule, start.line + 1].join(' ')
+          : [uri, rule, message, start.line + 1, start.character + 1, end.line + 1, end.character + 1].join(' '),
       ),
     );
-    const { findings } = json(root, 'check');
-    const printed = findings.map(({ rule, message, location: at }) =>
-      [uriOf(`${root}/${at.path}`), rule, message, at.line, at.column, at.endLine, at.endColumn].join(' '),
-    );
+    const { findings, coverage } = json(root, 'check');
+    const printed = [
+      ...findings.map(({ rule, message, location: at }) =>
+        [uriOf(`${root}/${at.path}`), rule, message, at.line, at.column, at.endLine, at.endColumn].join(' '),
+      ),
+      ...coverage.notReviewed.map(({ path, line }) => [uriOf(`${root}/${path}`), 'not-reviewed', line].join(' ')),
+    ];
     assert.ok(printed.length > 20);
     assert.deepEqual(shown.sort(), printed.sort());
     const verdicts = (cards) => cards.map(({ name, total, ruleOfTwo }) => `${name} ${total} ${ruleOfTwo.verdict}`);

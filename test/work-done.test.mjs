@@ -103,6 +103,15 @@ describe('work done', () => {
     assert.equal(reviewer.workspace.analyses, 2);
   });
 
+  it('analyses an app again once a file that it does not import begins to take uploads', () => {
+    const { root, files, reviewer } = open(100);
+    reviewer.review();
+    const page = 'import streamlit as st\npdf = st.file_uploader("Report")\n';
+    files.setUnsaved(`${root}/services/service_1/library_1/module_3.py`, page);
+    reviewer.review();
+    assert.equal(reviewer.workspace.analyses, 2 + 2);
+  });
+
   it('gives the same tree by parsing the changed part as by parsing it all', () => {
     const root = makeFolder();
     const file = `${root}/edited.py`;

@@ -5,7 +5,7 @@ import { Runtime } from '../flow/runtime';
 import { secretsIn } from '../flow/secret-literals';
 import { toolboxConfigFor } from '../flow/toolbox-config';
 import type { ModuleResolver } from '../python/module-resolver';
-import type { Sources } from '../syntax/source';
+import type { WatchedSources } from '../syntax/source';
 import type { Adapter, Project } from './adapter';
 import { broadScopes, oncePerSetting, serverHazards, unanswered } from './app-hazards';
 import { runUncalledBuilders } from './discovery';
@@ -82,7 +82,12 @@ export interface UnitSettings extends Omit<Project, 'runtime' | 'resolver' | 'fi
   remembering?: { read: ToolMemory['read']; earlier?: ToolMemory };
 }
 
-export function analyseUnit(unit: Unit, sources: Sources, resolver: ModuleResolver, settings: UnitSettings): Analysis {
+export function analyseUnit(
+  unit: Unit,
+  sources: WatchedSources,
+  resolver: ModuleResolver,
+  settings: UnitSettings,
+): Analysis {
   const runtime = new Runtime(
     sources,
     resolver,

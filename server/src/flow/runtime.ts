@@ -30,7 +30,7 @@ import {
   type Value,
 } from '../python/values';
 import type { FunctionDef, Parameter, Stmt } from '../syntax/ast';
-import type { Source, Sources } from '../syntax/source';
+import type { Source, WatchedSources } from '../syntax/source';
 import { Aftermath, speakersByOrigin } from './aftermath';
 import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, symbolAt } from './catalog';
 import { hidesErrors, secretsQuotedOnFailure, withTraceback } from './failed-requests';
@@ -89,7 +89,7 @@ export class Runtime implements Host {
   isStartingUp = true;
 
   constructor(
-    readonly sources: Sources,
+    readonly sources: WatchedSources,
     readonly resolver: ModuleResolver,
     private readonly intercept: Intercept,
     /** The project's own descriptions, which come before the built-in ones. */

@@ -39,3 +39,9 @@ export interface Sources {
   read(path: string): Source | undefined;
   kindOf(path: string): 'file' | 'directory' | undefined;
 }
+
+/** The sources of one analysis, which stands only as long as what it learnt from them does. */
+export interface WatchedSources extends Sources {
+  /** Unlike `read`, it ties the analysis to the answer alone, so other edits to the file cost nothing. */
+  passes: (path: string, test: (source: Source) => boolean) => boolean;
+}

@@ -13,12 +13,13 @@ import { frameworkOf, isModelled, symbolsWithRole } from '../flow/catalog';
 import { folderSetUpBy } from '../agents/web/deployment';
 import { showsSecret } from '../flow/secret-literals';
 import { ModuleResolver } from '../python/module-resolver';
-import type { Source, Sources } from '../syntax/source';
+import type { Source, WatchedSources } from '../syntax/source';
 import { Configs } from './config';
 import { isInside } from './disk';
 import type { Files } from './files';
 import { neighboursOf } from './neighbourhood';
 import { isPage, mayBePythonPage, pagesByHome, pagesFor } from './pages';
+import { passes, Questions } from './questions';
 import { aboveSettingsFolder, isReviewable, isSettingsFile, scanFolder } from './scan';
 import { projectScripts } from './side-scripts';
 import { findVersion, type FrameworkVersion } from './versions';
@@ -33,6 +34,7 @@ export interface Layout {
 /** An analysis with the exact texts that it was made from. */
 export interface UnitResult extends Analysis {
   read: Map<string, Source | undefined>;
+  questions: Questions;
   usedDirectives: Set<Directive>;
   /** The analyses of the other units that it looked among. */
   consulted?: Map<Peers, UnitResult[]>;
@@ -133,8 +135,9 @@ export class Workspace {
     const variants = results.get(keyOf(unit)) ?? new Map<string, { result: UnitResult; revision: number }>();
     const variant = `directives ${String(useDirectives)}, as ${role}`;
     const known = variants.get(variant);
-    const isKept = known && this.isCurrent(unit, known.result, known.revision, useDirectives);
-    const result = isKept ? known.result : this.analyseAfresh(unit, useDirectives, PEERS_OF[role], known?.result);
+    const earlier = known?.result.questions.haveSameAnswers(this.files.editedSince(known.revision)) ? known : undefined;
+    const isKept = earlier && this.isCurrent(unit, earlier.result, earlier.revision, useDirectives);
+    const result = isKept ? earlier.result : this.analyseAfresh(unit, useDirectives, PEERS_OF[role], earlier?.result);
     results.set(keyOf(unit), variants.set(variant, { result, revision: this.files.revision }));
     return result;
   }
@@ -144,7 +147,7 @@ export class Workspace {
     const matters = (path: string): boolean =>
       read.has(path)
         ? read.get(path) !== files.read(path)
-        : this.scriptsBeside(unit).includes(path) && this.hasSecret(path);
+        : this.scriptsBeside(unit).includes(path) && passes(this.files, path, showsSecret);
     if (files.editedSince(since).some(matters)) return false;
     return [...(consulted ?? [])].every(([peers, earlier]) => {
       const now = this.resultsOf(peers, useDirectives);
@@ -154,11 +157,6 @@ export class Workspace {
 
   private scriptsBeside({ kind, files: [first] }: Unit): string[] {
     return kind === 'apps' && first ? this.index.scriptsAround(first) : [];
-  }
-
-  private hasSecret(path: string): boolean {
-    const source = this.files.read(path);
-    return source !== undefined && showsSecret(source);
   }
 
   private resultsOf(peers: Peers, useDirectives: boolean): UnitResult[] {
@@ -187,7 +185,9 @@ export class Workspace {
     const read = new Map<string, Source | undefined>();
     const usedDirectives = new Set<Directive>();
     const versions = new Map<string, FrameworkVersion>();
-    const sources: Sources = {
+    const questions = new Questions(this.files);
+    const sources: WatchedSources = {
+      passes: (path, test) => questions.ask(path, test),
       kindOf: (path) => this.files.kindOf(path),
       read: (path) => read.set(path, this.files.read(path)).get(path),
     };
@@ -241,7 +241,9 @@ export class Workspace {
           pages: pagesFor(this.index.pages, unit.files).filter((path) =>
             isConfirmed(path, (page) => drawsServersReplies(page) || mayBeProxy(page)),
           ),
-          sideScripts: this.scriptsBeside(unit).filter((path) => DEPLOY_SCRIPT.test(path) || this.hasSecret(path)),
+          sideScripts: this.scriptsBeside(unit).filter(
+            (path) => DEPLOY_SCRIPT.test(path) || passes(this.files, path, showsSecret),
+          ),
           toolServers: () => appsAmong('tool-server').filter(({ server }) => server),
           servedAgents: () => appsAmong('service'),
           remembering: earlier && { read, earlier: earlier.memory },
@@ -253,6 +255,7 @@ export class Workspace {
           usersAreUntrusted: configs.some((config) => config['untrusted-users']),
         }),
         read,
+        questions,
         usedDirectives,
         consulted,
       };
@@ -267,6 +270,7 @@ export class Workspace {
         failures: [failure],
         unfinished: unreviewedAfter(failure, unit.frameworks),
         read,
+        questions,
         usedDirectives,
       };
     }

@@ -28,10 +28,19 @@ export const NAMES_OTHERS_TEXT =
   /(\b|_)(tickets?|e?mails|reviews|comments|feedback|resumes?|transcripts?|tweets|uploa(d|ded|ds))(\b|_)/i;
 
 /** The code that fills a store is often a script that no import links to the agent. */
-export const projectSources = oncePer(({ files, sources }: Runtime): Source[] => {
+const projectPaths = oncePer(({ files }: Runtime): string[] => {
   const paths = files.filter((path) => path.endsWith('.py') && !/(^|\/)(tests?\/|test_)/.test(path));
-  return paths.length > MAX_FILES_SEARCHED ? [] : paths.flatMap((path) => sources.read(path) ?? []);
+  return paths.length > MAX_FILES_SEARCHED ? [] : paths;
 });
+
+/** After this, an edit to any of them has the app analysed again. */
+export const projectSources = oncePer((runtime: Runtime): Source[] =>
+  projectPaths(runtime).flatMap((path) => runtime.sources.read(path) ?? []),
+);
+
+export function projectHas(runtime: Runtime, test: (source: Source) => boolean): boolean {
+  return projectPaths(runtime).some((path) => runtime.sources.passes(path, test));
+}
 
 export function projectTexts(runtime: Runtime): string[] {
   return projectSources(runtime).map(({ text }) => text);

@@ -6,7 +6,7 @@ import type { Source } from '../../syntax/source';
 import { lastName } from '../../syntax/walk';
 import { CallsByName, RUNS_AGENT } from '../web/calls-by-name';
 import { codeAt, type Definition, definitionsIn, isPosted, routesIn, type WebRoute } from '../web/web-routes';
-import { isRecordingOrPhoto, projectSources, TAKES_UPLOADS } from './authorship';
+import { isRecordingOrPhoto, projectHas, projectSources, TAKES_UPLOADS } from './authorship';
 
 const MAX_CALLS_TO_STORE = 3;
 const ADDS_DOCUMENTS =
@@ -22,9 +22,13 @@ const WRITES_FILE = /["']wb["']|\.write_bytes\(|\.save\(/;
 
 export const projectCalls = oncePer((runtime: Runtime) => new CallsByName(projectSources(runtime)));
 
+const mayTakeDocuments = oncePer(
+  (source: Source): boolean => TAKES_FILES.test(source.text) || routesIn(source).some(mayAddDocuments),
+);
+
 /** The code that handles what a caller sent. A route that is only named for documents may be given just a path or a flag. */
 export const documentHandling = oncePer((runtime: Runtime): Record<'sure' | 'possible', Definition[]> => {
-  const sources = projectSources(runtime);
+  const sources = projectHas(runtime, mayTakeDocuments) ? projectSources(runtime) : [];
   const takers = sources.flatMap(uploadTakersIn);
   const routes = sources.flatMap(routesIn).filter(mayAddDocuments);
   const readers = takers.flatMap((taker) => readersOfFolder(runtime, taker));
