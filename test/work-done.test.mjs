@@ -112,6 +112,26 @@ describe('work done', () => {
     assert.equal(reviewer.workspace.analyses, 2 + 2);
   });
 
+  it('tries a fix once for two agents that need the same edit', () => {
+    const root = makeFolder({
+      'agent.py': `import os
+from google.adk.agents import Agent
+def wipe(): os.remove("/var/app/orders.db")
+def make(name): return Agent(name=name, tools=[wipe])
+first, second = make("first"), make("second")
+`,
+    });
+    const reviewer = new engine.Reviewer(new engine.Files(parse), { roots: [root], include: [root] });
+    const [tried, after] = [[], reviewer.after.bind(reviewer)];
+    reviewer.after = (plan, options) => tried.push(JSON.stringify(plan.edits)) && after(plan, options);
+    const results = reviewer.review();
+    const offered = reviewer
+      .scorecards(results)
+      .map((card) => reviewer.improvements(card, results).some(({ fix }) => fix?.id === 'require-confirmation'));
+    assert.deepEqual(offered, [true, true]);
+    assert.equal(tried.filter((edits) => edits.includes('require_confirmation=True')).length, 1);
+  });
+
   it('gives the same tree by parsing the changed part as by parsing it all', () => {
     const root = makeFolder();
     const file = `${root}/edited.py`;

@@ -47,6 +47,8 @@ export class Reviewer {
   private latestApps: App[] = [];
   /** An app that an edit did not touch stays the same object, so its fixes need not be tried again. */
   private readonly forecasts = new WeakMap<App, Map<FixId, Forecast | undefined>>();
+  /** The last trial of each fix in each file. Agents from one factory often need the very same edits. */
+  private readonly trials = new WeakMap<Results, Map<string, { changes: string; apps: App[] }>>();
 
   constructor(
     readonly files: Files,
@@ -148,7 +150,7 @@ export class Reviewer {
   }
 
   /** The same, pausing after each fix, since trying one analyses the app again. */
-  *improvementSteps(card: Card, { findings }: Results): Generator<undefined, Improvement[]> {
+  *improvementSteps(card: Card, results: Results): Generator<undefined, Improvement[]> {
     const { app } = card;
     if (!app) return improvementsOf(card, []);
     // Shared as it grows, so that requests that overlap do not try a fix twice.
@@ -156,16 +158,24 @@ export class Reviewer {
     this.forecasts.set(app, forecasts);
     for (const id of FIX_IDS) {
       if (forecasts.has(id)) continue;
-      const plan = this.planFor(id, app, findings);
-      const after = plan && this.after(plan, { ...this.options, paths: [card.at.path] });
-      const edited = after?.review().apps.find(({ entry }) => entry.id === card.id);
-      forecasts.set(id, after && edited && { fix: { id, title: FIXES[id].title }, card: after.score(edited) });
-      if (after) yield;
+      const plan = this.planFor(id, app, results.findings);
+      const edited = plan && this.appsAfter(id, plan, card.at.path, results).find(({ entry }) => entry.id === card.id);
+      forecasts.set(id, edited && { fix: { id, title: FIXES[id].title }, card: this.score(edited) });
+      if (plan) yield;
     }
     return improvementsOf(
       card,
       FIX_IDS.flatMap((id) => forecasts.get(id) ?? []),
     );
+  }
+
+  private appsAfter(id: FixId, plan: Plan, path: string, results: Results): App[] {
+    const trials = this.trials.get(results) ?? new Map<string, { changes: string; apps: App[] }>();
+    const [key, changes] = [`${id} ${path}`, JSON.stringify([plan.edits, plan.newFiles])];
+    const last = trials.get(key);
+    const apps = last?.changes === changes ? last.apps : this.after(plan, { paths: [path] }).review().apps;
+    this.trials.set(results, trials.set(key, { changes, apps }));
+    return apps;
   }
 
   /** Whether `improvements` can answer without analysing anything. */
