@@ -43,7 +43,7 @@
       role: agent
       positional: [name, agent_card]
       system: a remote agent
-      tools: [{ names: ['*'], does: sends the conversation to a remote agent and reads its reply, legs: [A, C] }]
+      tools: [{ names: ['*'], does: sends the conversation to a remote agent and reads its reply, legs: [A, C], maybe: [B] }]
     - names: [LangGraphAgent, ManagedAgent, AntigravityAgent]
       role: agent
       tools: [{ names: ['*'], does: runs tools that are defined elsewhere, maybe: [A, B, C] }]
@@ -61,6 +61,10 @@
     - names: [to_a2a, to_mcp_server]
       role: service
       positional: [agent]
+      system: remote callers
+      tools: [{ names: ['*'], does: takes messages from other agents, legs: [A] }]
+    - names: [A2aAgentExecutor]
+      role: service
       system: remote callers
       tools: [{ names: ['*'], does: takes messages from other agents, legs: [A] }]
     - { names: [get_fast_api_app], role: settings }

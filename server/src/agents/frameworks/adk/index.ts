@@ -27,6 +27,7 @@ import { frontEndHazards, modulesRunBy, remoteRun, remoteRuns, RUNS_REMOTE_AGENT
 import { RUN_METHODS } from './function-tools';
 import { readApps } from './graph';
 import { servesFolder, servesRemoteCallers } from './launches';
+import { noteA2aServer } from './remote-agents';
 import { newSession } from './sessions';
 import { ADK } from './version';
 import { configReferences, loadAgentConfig } from './yaml-agents';
@@ -84,6 +85,7 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
   if (role && /^create_session(_sync)?$/.test(name)) return newSession(runtime, callee, args, site);
   if (name === 'stdio_client' && !runtime.isStartingUp) runtime.recordFrameworkCall({ callee, args, site });
   if (owner && name === 'run_node') return runNode(runtime, args, site);
+  noteA2aServer(callee, args);
   if (owner || !callee.path.startsWith(`${ADK.module}.`)) return remoteRun(runtime, callee, args, site);
 
   if (name === 'adk_to_mcp_tool_type') return listedForMcp(runtime, argumentAt(args, 0, 'tool')?.value ?? DATA, site);

@@ -3,19 +3,34 @@ import type { App, Effect, Leg } from '../../../../../rules/facts';
 import { configuredUrls, localAddressOf, nearestTo, withHosts } from '../../../flow/deployed-addresses';
 import { argumentAt } from '../../../python/arguments';
 import { HOLE, variantsOf, withHoles } from '../../../python/text';
-import { constant, type Instance, optionsOf, type Value } from '../../../python/values';
+import { type Arguments, constant, type External, type Instance, optionsOf, type Value } from '../../../python/values';
 import type { Project } from '../../adapter';
-import { fieldOf, symbolOf } from '../../fields';
+import { fieldOf, instancesIn, symbolOf } from '../../fields';
 import { effectsBroughtBy } from '../../foreign-agents';
 import { settingAtStartOf } from '../../mcp-connections';
 import type { LaunchSpec } from './launches';
 import type { AgentNode } from './nodes';
 
 const DEFAULT_PORT = 8000;
+const A2A_APPLICATION = /^a2a\.(\w+\.)*A2A\w*Application$/;
+
+const cardsByExecutor = new WeakMap<Instance, Value>();
+
+/** A server that is put together by hand gives its card to the application, and its executor to the request handler. */
+export function noteA2aServer(callee: External, args: Arguments): void {
+  if (!A2A_APPLICATION.test(callee.path)) return;
+  const [card, handler] = [argumentAt(args, 0, 'agent_card')?.value, argumentAt(args, 1, 'http_handler')?.value];
+  const made = handler?.kind === 'external' ? handler.calls[0] : undefined;
+  // A subclass may do more than run its agent.
+  for (const executor of instancesIn(made && argumentAt(made.args, 0, 'agent_executor')?.value))
+    if (card && !executor.of) cardsByExecutor.set(executor, card);
+}
 
 /** Where other agents reach an app: on its port, and at the URL on its card. */
 export function addressesOf(launches: LaunchSpec[]): string[] {
   return launches.flatMap(({ starter }) => {
+    const card = starter && cardsByExecutor.get(starter);
+    if (card) return urlsIn(card).flatMap((url) => addressOf(url) ?? []);
     if (!starter || symbolOf(starter)?.name !== 'to_a2a' || starter.writtenAs === 'to_mcp_server') return [];
     const ports = optionsOf(fieldOf(starter, 'port')?.value ?? constant(DEFAULT_PORT));
     const local = ports.flatMap((port) => (port.kind === 'constant' ? `http://localhost:${String(port.value)}` : []));
