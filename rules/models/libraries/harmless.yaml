@@ -86,3 +86,8 @@
   calls:
     - { methods: [trace.get, trace.list, 'observations.get*', sessions.get, fetch_trace, fetch_traces, 'fetch_observation*', get_dataset], does: reads traces or data sets, legs: [B], maybe: [A] }
     - { methods: [create_prompt, update_prompt, 'trace.delete*', delete_dataset_run], does: changes prompts or data sets, legs: [C] }
+
+# A request handler keeps the executor that it is made with.
+- modules: [a2a.server.request_handlers]
+  calls:
+    - { methods: [DefaultRequestHandler] }
