@@ -7,3 +7,11 @@ const SHORT_WORD = /(?<![a-z])(enter|here|todo)|(enter|here|todo)(?![a-z])|Enter
 export function isPlaceholder(text: string): boolean {
   return TO_FILL_IN.test(text) || SHORT_WORD.test(text);
 }
+
+const TO_BE_REPLACED =
+  /(?<![a-z])((change|replace)[ _-]?(me|this|it|(in|for|before|on)[ _-]?(prod|deploy)[a-z]*)|(not[ _-]for|do[ _-]?not[ _-]use[ _-]in)[ _-]prod[a-z]*)(?![a-z])/i;
+
+/** Whether a value, or the comment beside it, says outright that it is not the one to deploy. */
+export function asksToBeReplaced(text: string): boolean {
+  return TO_BE_REPLACED.test(text);
+}

@@ -6,6 +6,7 @@ import type { Source } from '../syntax/source';
 import { contains, descendants, lastName, type SyntaxNode } from '../syntax/walk';
 import { FACTORY_PASSWORD, isStockPassword, PASSWORD_NAME } from './development-passwords';
 import { loggedByServer } from './logged-secrets';
+import { asksToBeReplaced, isPlaceholder } from './placeholders';
 import { literalsIn, settingsIn, keysInCommands, unnamedIn } from './secret-candidates';
 import {
   judge,
@@ -57,7 +58,7 @@ export function secretLiteralsIn(source: Source): Hazard[] {
       !knownKeyIn(candidate.text);
     const names = candidates.flatMap(({ name, text }) => (/_(USER(NAME)?|DB|DATABASE)$/.test(name ?? '') ? text : []));
     const found = [...candidates, ...unnamedIn(source)].flatMap((candidate) =>
-      isDummy(candidate) || isSample(candidate) ? [] : (hazardOf(source.path, candidate, names) ?? []),
+      isDummy(candidate) || isSample(candidate) ? [] : (hazardOf(source, candidate, names) ?? []),
     );
     const starts = new Set<number>();
     const distinct = found.filter(({ at }) => !starts.has(at.start) && starts.add(at.start));
@@ -99,6 +100,9 @@ const ofService = new WeakMap<Hazard, string>();
 /** These read like placeholders. */
 const onlyIfTrusted = new WeakSet<Hazard>();
 
+/** These say that they are to be replaced, so they stay out of the default view whatever the app does with them. */
+const selfDescribed = new WeakSet<Hazard>();
+
 const SAYS_IT_IS_TEMPORARY = /(^|[_-])(dev|development|default|insecure|unsafe|change|fallback)([_-]|$)/i;
 /** The app's own sign-in or signing key, which no server's installer sets. */
 const GUARDS_THE_APP = /^(default_)?(admin|app|api|auth|login|web|ui|dashboard)_?pass|jwt|secret|token/i;
@@ -112,6 +116,13 @@ function isStandIn(candidate: Candidate, password: string | undefined, names: st
   return isDefault === true && SAYS_IT_IS_TEMPORARY.test(text) && !text.includes('://') && !knownKeyIn(text);
 }
 
+/** A template's comment often outlives its value, so it speaks only for one that a person made up. */
+function describesItself({ text: file }: Source, { text, end }: Candidate, isGuessable: boolean): boolean {
+  if (knownKeyIn(text)) return false;
+  const comment = /^[^#\n]*#(.*)/.exec(file.slice(end, end + 200))?.[1] ?? '';
+  return (!text.includes('://') && asksToBeReplaced(text)) || (isGuessable && asksToBeReplaced(comment));
+}
+
 function adviceFor(path: string, { isDefault, text }: Candidate, isIssued: boolean): string {
   const withdraw = isIssued ? 'Revoke it' : 'Change it wherever it is in use';
   if (isDefault === true || text.startsWith('${')) return `${withdraw}, and remove it as the variable's default`;
@@ -121,7 +132,8 @@ function adviceFor(path: string, { isDefault, text }: Candidate, isIssued: boole
 }
 
 /** `names` are those of the file's users and databases. */
-function hazardOf(path: string, candidate: Candidate, names: string[]): Hazard | undefined {
+function hazardOf(source: Source, candidate: Candidate, names: string[]): Hazard | undefined {
+  const { path } = source;
   const { name, text, start, end } = candidate;
   const generated = judgeIn(path, name, text) ?? bareKeyIn(candidate);
   const guessed = generated || !isOnlyByFormat(path) ? guessableIn(candidate) : undefined;
@@ -130,14 +142,19 @@ function hazardOf(path: string, candidate: Candidate, names: string[]): Hazard |
   if (!generated && !password) return undefined;
   const message =
     generated?.message ?? (text.includes('://') ? 'a URL with a password' : `the value of '${name ?? ''}'`);
+  const isSelfDescribed = (isFallback && isPlaceholder(text)) || describesItself(source, candidate, !generated);
   const hazard: Hazard = {
     kind: 'secret-literal',
     at: { path, start, end },
     subject: name ?? message,
     message,
     advice: adviceFor(path, candidate, !password),
-    confidence: isFallback || isStandIn(candidate, password, names) ? 'low' : (generated?.confidence ?? 'medium'),
+    confidence:
+      isFallback || isSelfDescribed || isStandIn(candidate, password, names)
+        ? 'low'
+        : (generated?.confidence ?? 'medium'),
   };
+  if (isSelfDescribed) selfDescribed.add(hazard);
   if (isFallback) onlyIfTrusted.add(hazard);
   if (password && !generated) guessable.set(hazard, password);
   else if (password && candidate.use === 'service') ofService.set(hazard, password);
@@ -149,7 +166,8 @@ function withTrustedStandIns(source: Source, sources: Source[]): Hazard[] {
   return secretLiteralsIn(source).flatMap((hazard) => {
     const trust = hazard.confidence === 'low' && source.path.endsWith('.py') && trustIn(hazard.at, source, sources);
     if (!trust) return onlyIfTrusted.has(hazard) ? [] : [hazard];
-    const trusted: Hazard = { ...hazard, message: `${hazard.message}, which the app ${trust}`, confidence: 'medium' };
+    const confidence = selfDescribed.has(hazard) ? 'low' : 'medium';
+    const trusted: Hazard = { ...hazard, message: `${hazard.message}, which the app ${trust}`, confidence };
     const password = guessable.get(hazard);
     if (password) guessable.set(trusted, password);
     return [trusted];
