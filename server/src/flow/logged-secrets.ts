@@ -12,7 +12,8 @@ const CREDENTIAL =
 const STANDS_IN = /mask|redact|hash|safe|short|partial|preview|missing|(^|_)(has|is|use|needs?|requires?|with)_/i;
 const LEVEL = /^(debug|info|success|warn(ing)?|error|exception|critical)$/;
 const SHOWS_ITS_ARGUMENT = /^(str|repr|dict|dumps|pformat|format)$/;
-const MAY_LOG_ONE = /token|api.?key|secret|passw|authorization|_KEY\b/i;
+const MAY_LOG_ONE = /token|api.?key|secret|passw|authorization|signed_url|_KEY\b/i;
+const SIGNS_URL = /^generate_(pre)?signed_url$/;
 const SERVES = /^[ \t]*@\w+\.(route|get|post|websocket|middleware|event)\(/m;
 
 function isCredentialName(name: string): boolean {
@@ -143,14 +144,27 @@ function heldBy(name: string, vicinity: Vicinity): string | undefined {
   return [...put, ...read].find(isCredentialName) ?? (isTokenReply ? 'access_token' : undefined);
 }
 
-function leaksIn(statement: Stmt): { log: Call; name: string; within?: SyntaxNode }[] {
+/** Whoever holds such a link can use it. A script that prints one is handing it to its user. */
+function signedUrlIn(log: Call, shown: Expr[], vicinity: Vicinity): string | undefined {
+  const isSigned = (name: string): boolean => {
+    const given = valuesGiven(name, vicinity).filter(({ kind, end }) => kind !== 'literal' && end <= log.start);
+    return (
+      given.length > 0 && given.every((each) => each.kind === 'call' && SIGNS_URL.test(lastName(each.callee) ?? ''))
+    );
+  };
+  return log.callee.kind === 'name' ? undefined : shown.flatMap((value) => lastName(value) ?? []).find(isSigned);
+}
+
+function leaksIn(statement: Stmt): { log: Call; name: string; isLink: boolean; within?: SyntaxNode }[] {
   return descendants([statement])
     .filter(isLog)
     .flatMap((log) => {
       const shown = log.args.flatMap(({ value }) => shownBy(value)).filter(({ kind }) => kind !== 'literal');
       const vicinity = shown.length > 0 && vicinityOf(log, statement);
-      const name = vicinity && shown.map((value) => credentialIn(value, vicinity)).find(Boolean);
-      return name ? [{ log, name, within: vicinity.scope[0] }] : [];
+      if (!vicinity) return [];
+      const link = signedUrlIn(log, shown, vicinity);
+      const name = link ?? shown.map((value) => credentialIn(value, vicinity)).find(Boolean);
+      return name ? [{ log, name, isLink: link !== undefined, within: vicinity.scope[0] }] : [];
     });
 }
 
@@ -162,14 +176,17 @@ const loggedIn = oncePer((source: Source): Hazard[] => {
   return (source.module?.body ?? [])
     .filter((statement) => MAY_LOG_ONE.test(text.slice(statement.start, statement.end)) && leaks(statement))
     .flatMap(leaksIn)
-    .flatMap(({ log, name, within }, _, all): Hazard[] => {
+    .flatMap(({ log, name, isLink, within }, _, all): Hazard[] => {
       // One function that logs one value again has one fault.
       const [first, ...repeats] = all.filter((other) => other.name === name && other.within === within);
       if (first?.log !== log) return [];
       const placeOf = ({ start, end }: Call): Hazard['at'] => ({ path, start, end });
       const related = repeats.map((other) => ({ at: placeOf(other.log), message: 'It is logged here too' }));
       const message = `the value of '${name}' is written to a log`;
-      return [{ kind: 'secret-logged', at: placeOf(log), subject: name, message, related }];
+      const hazard: Hazard = { kind: 'secret-logged', at: placeOf(log), subject: name, message, related };
+      if (!isLink) return [hazard];
+      const opens = `the signed URL in '${name}' is written to a log, whose readers can use it until it expires`;
+      return [{ ...hazard, message: opens, advice: "Log only the object's name", confidence: 'medium' }];
     });
 });
 

@@ -2,7 +2,7 @@
 import type { Expr } from '../syntax/ast';
 import { descendants, lastName } from '../syntax/walk';
 import type { Frame } from './machine';
-import { ALL_SETTINGS, isSecretName, mapTaint, taintOf } from './taint';
+import { ALL_SETTINGS, isSecretName, mapTaint, taintOf, withoutSecrets } from './taint';
 import { type Data, type External, optionsOf, type Taint, type Value } from './values';
 
 /** A bare `token` is as likely a word or a coin. */
@@ -63,8 +63,13 @@ function oneClaim(token: External): External {
 const SECRET_MEMBER =
   /\.(api_key|client_secret|private_key|(access|refresh|id)_token|get_secret_value|fetch_id_token)$|(credential|\.auth\.default\b).{0,200}\.(token|to_json)$/i;
 
+/** What a vault's entry holds beside its value. */
+const ABOUT_A_SECRET = /^(user_?name|name|properties|expires_on|expiry)$/;
+
 /** An attribute of a library's object that is a credential, or a method that gives one. */
 export function withSecretMember(member: Value, name: string): Value {
+  if (member.kind === 'external' && ABOUT_A_SECRET.test(name))
+    return { ...member, taint: withoutSecrets(member.taint) };
   if (member.kind !== 'external' || !SECRET_MEMBER.test(member.path)) return member;
   const isMethod = /^(get|fetch|to)_/.test(name);
   // With no call on the way, `oauth2.id_token` is a module.
