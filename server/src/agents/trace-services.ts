@@ -41,7 +41,7 @@ const SERVICES: Service[] = [
   {
     name: 'Braintrust',
     package: 'braintrust',
-    starts: String.raw`\bBraintrust(?:TracingProcessor|CallbackHandler)\(`,
+    starts: String.raw`\bBraintrust(?:TracingProcessor|CallbackHandler)\(|(?<!\bdef setup_(?:adk|braintrust)\([^]*)(?<!\bdef )\bsetup_(?:adk|braintrust)\(`,
     withholds: /set_masking_function/,
     advice: 'Give braintrust.set_masking_function a function that hides them',
   },

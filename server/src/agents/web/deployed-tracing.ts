@@ -36,6 +36,12 @@ const SWITCHES = [
     needs: /AGENT_ENGINE_ENABLE_TELEMETRY\W{1,8}true|\bOTEL_EXPORTER_OTLP_\w*ENDPOINT\b/i,
     message: 'puts prompts and replies into the telemetry that the deployment exports. Set it to false',
   },
+  {
+    sets: switchedOn('enable_tracing', 'True'),
+    needs: /\bAdkApp\(/,
+    message:
+      'exports traces and forces prompts and tool arguments into them, whatever the environment says. Remove enable_tracing',
+  },
 ];
 
 export function tracingSetByDeployment(sources: Source[]): Hazard[] {

@@ -15,6 +15,7 @@ import { fieldOf, isOn, siteKey } from '../../fields';
 import { loadedSources } from '../../loaded-sources';
 import { filesOf } from '../../web/served-apps';
 import type { AgentGraph } from './graph';
+import { lacksOpenAiKey } from './keys';
 import type { AgentNode } from './nodes';
 import { agentsOf, type Call } from './runs';
 
@@ -76,6 +77,16 @@ export function tracingOf(project: Project, graph: AgentGraph, entries: AgentNod
     at,
     subject: 'Runner',
     lacksRun: isStartedElsewhere,
+    // With no key, the exporter skips the upload.
+    confidence:
+      when &&
+      lacksOpenAiKey(
+        project,
+        entries.flatMap((entry) => graph.reach(entry)),
+        texts,
+      )
+        ? 'low'
+        : undefined,
     ...causeOf(first, when),
     related: [
       ...(first ? contentSwitchesOf(first) : []).map(({ site }) => ({ at: site, message: 'It is set here' })),
