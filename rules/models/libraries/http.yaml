@@ -59,6 +59,7 @@
     - { methods: [extract, crawl, '*TavilyClient.map', get_contents], positional: [url], aliases: { urls: url }, defaults: { method: GET, fetchedByService: true }, effect: request }
     # These send their requests with no limit, and take none.
     - { methods: [wikipedia.search, wikipedia.summary, wikipedia.page, arxiv.Client.results, arxiv.Search.results], does: searches the web, legs: [A], timeoutFrom: [] }
+    - { methods: ['exa_py.Exa.search*', 'exa_py.Exa.find_similar*', exa_py.Exa.answer], does: searches the web, legs: [A], timeoutFrom: [] }
     - { methods: [serpapi.Client.search, serpapi.search], does: searches the web, legs: [A], timeoutFrom: [timeout] }
     - { methods: [YouTubeTranscriptApi.fetch, YouTubeTranscriptApi.list, 'YouTubeTranscriptApi.get_transcript*', list_transcripts], does: searches the web, legs: [A], timeoutFrom: [http_client] }
     - methods: [text, news, images, videos, books, answers, answer, stream_answer, 'find_similar*', '*search*', summary, page, results, get_dict, get_json, 'get_*', fetch]

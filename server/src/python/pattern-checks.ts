@@ -15,6 +15,7 @@ const DOMAIN = /\w\)?\\?\.(\((\?:)?)?(com|org|net|io|gov|edu|ai|co|dev|app|be|tv
 const URL_WITH_HOST = /^\^?https\??:(\\?\/){2}[^[]*\w\\?\.\w+\)?\\?\//;
 
 const PARTIAL_MATCH = 'a pattern that matches only part of it';
+const LEADS_WITH_SELECT = /^(\(\?[a-z]+\))?\^?(\\s[*+])?(\((\?:)?)?([a-z]+\|)*select\b/i;
 const SPELLS_ANY_WORD = /\\w|a-z/i;
 
 /** Starts the tag that makes a match's groups safe for a sink, though not the whole match. */
@@ -56,8 +57,15 @@ export function checkedMatch(
     const shown = [...checksOn(origins, ['shell'], site, weakness), ...checksOn(origins, others, site, PARTIAL_MATCH)];
     return withMatch(result, shown, []);
   }
+  // A query is often tidied before its first word is tested.
+  const tidied =
+    subject && LEADS_WITH_SELECT.test(source) ? subjects(subject).filter((each) => !origins.includes(each)) : [];
+  const partly = [
+    ...checksOn(origins, EVADABLE, site, PARTIAL_MATCH),
+    ...checksOn(tidied, ['sql'], site, PARTIAL_MATCH),
+  ];
   return isPrefix
-    ? withMatch(result, checksOn(origins, EVADABLE, site, PARTIAL_MATCH), denied)
+    ? withMatch(result, partly, denied)
     : withMatch(result, hosts, [...denied, ...checksOn(origins, sinksSafeWithout(source), site)]);
 }
 
