@@ -37,6 +37,7 @@ function isUnaimedWrite({ legs, steered, execution }: Effect): boolean {
   return legs.join() === 'C' && !steered && !execution;
 }
 
-function keyOf({ at, does, target, writes }: Effect): string {
-  return [siteKey(at), does, target, writes].join();
+/** A request is worded after the tool that makes it. */
+function keyOf({ kind, at, does, system, acts, target, writes }: Effect): string {
+  return [siteKey(at), kind === 'request' ? [system, acts] : does, target, writes].join();
 }

@@ -19,6 +19,7 @@ import {
   mayWithhold,
 } from '../../../rules/queries';
 import { capitalised, listed, quotedNames } from '../../../rules/wording';
+import { mayReadPublicData } from '../flow/effects/request-legs';
 import { actOf, namesAnAction } from '../flow/vocabulary';
 import { readIntoPrompt } from './inputs/run-inputs';
 
@@ -152,17 +153,15 @@ const MAY_BE_PUBLIC = /^searches private documents$|\bschema$/;
  * An account or a database's rows are plainly private. An index may hold only published text, and a file or a program
  * of the developer's choice may touch only the app's own things. What the app itself loads for a run is often only the conversation so far.
  */
-function doubtAsPrivate({
-  tool,
-  effect: { kind, steered, system, execution, does, target = '' },
-}: LegEvidence): number {
+function doubtAsPrivate({ tool, effect }: LegEvidence): number {
+  const { kind, steered, system, execution, does, target = '' } = effect;
   const isLocal = kind === 'file' || (kind === 'process' && /^(the host|local files)$/.test(system));
   if (!tool) return 2;
   // A page that opens in the user's browser gives the model nothing.
   if (does.startsWith('shows the user')) return 1.5;
   if (execution) return 1;
   if (isLocal && !steered) return kind === 'file' && NAMED_AS_PERSONAL.test(`${tool.name} ${target}`) ? 0.25 : 1;
-  return MAY_BE_PUBLIC.test(does) ? 0.5 : 0;
+  return MAY_BE_PUBLIC.test(does) || mayReadPublicData(effect) ? 0.5 : 0;
 }
 
 function isGuess({ effect }: LegEvidence): number {

@@ -6,6 +6,8 @@ import { optionsOf, type Value } from '../../python/values';
 import { matchesGlob } from '../catalog';
 import { secretIn } from '../held-credentials';
 import type { EffectDraft, LibraryCall } from '../library-call';
+import { namesOfCallers, purposeOfCallers, purposeOfName } from '../purposes';
+import { namesAnAction } from '../vocabulary';
 import { areUnread, keysOf } from './http-client';
 import { type PostPurpose, proceduresIn, purposeOfPost } from './posts';
 
@@ -138,14 +140,27 @@ export function classifyRequest(call: LibraryCall, request: Request): EffectDraf
       confidence: 'low',
     };
   const isClear = method !== 'POST' || /[^/]\/[a-z]/i.test(url) || isOutward;
+  const verb = method === 'POST' && !isNamedForWriting(call, path) ? 'sends a POST to' : 'writes to';
   return {
     ...common,
-    does: `${method === 'DELETE' ? 'deletes from' : 'writes to'} ${where}`,
+    does: `${method === 'DELETE' ? 'deletes from' : verb} ${where}`,
     acts: method === 'DELETE' ? ['deletes'] : isOutward ? ['shares'] : [],
     legs: ['C'],
     irreversible: method === 'DELETE' || isOutward,
     confidence: isClear ? 'high' : 'medium',
   };
+}
+
+/** Any other POST counts as a write too, but is not said to be one. */
+function isNamedForWriting({ machine }: LibraryCall, path: string): boolean {
+  const [tool = ''] = namesOfCallers(machine);
+  return purposeOfName(path) === 'acts' || purposeOfCallers(machine) === 'acts' || namesAnAction(tool);
+}
+
+/** Only its token makes such a read look private, and a vendor of public data asks for one too. */
+export function mayReadPublicData(effect: Effect): boolean {
+  const { system, resource = '' } = effect;
+  return isUnmodelledRead(effect) && /^\S+\.\S+$/.test(system) && !PRIVATE_WORDS.test(`${system} ${resource}`);
 }
 
 /** A read from a host that has no model, so that only the words of its path say what it brings. */
