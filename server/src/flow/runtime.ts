@@ -50,7 +50,14 @@ import { type Safeguard, safeguardKind } from './safeguards';
 import { selectFromFile } from './selectors';
 import { receiverFor, standInFor } from './stand-ins';
 import { noteStartedServer } from './started-servers';
-import { mayAct, mayWriteThroughClient, noteAddedClient, noteUnreadDecorator, possibleAct } from './undescribed-calls';
+import {
+  lostTableRead,
+  mayAct,
+  mayWriteThroughClient,
+  noteAddedClient,
+  noteUnreadDecorator,
+  possibleAct,
+} from './undescribed-calls';
 import { withFileContent } from './project-files';
 import { wayIn } from './way-in';
 
@@ -289,6 +296,10 @@ export class Runtime implements Host {
   onDataMethod(receiver: Data, name: string, args: Arguments, site: Site): void {
     if (!this.isStartingUp && (mayAct(name, true) || mayWriteThroughClient(receiver, name, args)))
       this.observation.addEffect(possibleAct(name, site));
+  }
+
+  onLostTable(site: Site): void {
+    this.observation.addEffect(lostTableRead(site));
   }
 
   /** An object that start-up got from an unknown library can act, or bring text, with no further call. */

@@ -24,6 +24,11 @@ export function possibleAct(method: string, site: Site): Effect {
   return placeEffect({ kind: 'service', does: `calls '${method}'`, legs: [], unknownLegs: ['C'] }, site);
 }
 
+export function lostTableRead(site: Site): Effect {
+  const does = 'reads a table that could not be followed';
+  return placeEffect({ kind: 'service', does, legs: [], unknownLegs: ['A', 'B'] }, site);
+}
+
 /** Sets and dicts have these too. Conversation state holds such things, but any other lost value may be a client. */
 export function mayWriteThroughClient({ opaque, taint }: Data, method: string, args: Arguments): boolean {
   const isLost = opaque === true && !taint.some(({ kind }) => kind === 'state');

@@ -34,6 +34,8 @@ import {
 
 /** A task or a future stands for its result here, which may be `None`. */
 const FUTURE_METHOD = /^(result|done|add_done_callback)$/;
+/** A row's date is `None` until the database fills it in. */
+const DATE_METHOD = /^(isoformat|strftime|astimezone|total_seconds|(iso)?weekday)$/;
 const STRING_METHOD =
   /^(__\w+__|is[a-z]+|[lr]?(strip|just)|r?(split|find|index|partition)|splitlines|(starts|ends)with|remove(pre|suf)fix|lower|upper|title|capitalize|casefold|swapcase|center|zfill|expandtabs|count|replace|join|format(_map)?|(en|de)code|hex|translate|maketrans)$/;
 
@@ -44,7 +46,8 @@ export function readAttribute(machine: Machine, object: Value, name: string, sit
   const options = isClients
     ? all.filter((option) => option.kind !== 'constant' || typeof option.value !== 'string')
     : all;
-  if (options.length === 0 && FUTURE_METHOD.test(name)) return { kind: 'method', receiver: DATA, name };
+  if (options.length === 0 && (FUTURE_METHOD.test(name) || DATE_METHOD.test(name)))
+    return { kind: 'method', receiver: DATA, name };
   if (options.length === 0) return unknown(`'${name}' is read from a value that is never seen to be set`, site);
   const found = options.map((option) => findAttribute(machine, option, name, site));
   // Where only some of the possible classes have a method, the others cannot be the ones that it is called on.

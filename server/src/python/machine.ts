@@ -78,6 +78,8 @@ export interface Host {
   onExternalWrite(object: External, site: Site, method?: '__setattr__' | '__setitem__'): void;
   /** A method is called on what was taken for plain data. */
   onDataMethod(receiver: Data, name: string, args: Arguments, site: Site): void;
+  /** A table is read whose origin is out of sight. */
+  onLostTable(site: Site): void;
   onUnresolved(reason: string, site: Site): void;
   /** A key that is not a literal picks from data, or is compared with a part of it. */
   onLookUp(records: Value, key: Value, site: Site): void;

@@ -11,6 +11,7 @@ import type { Machine } from './machine';
 import { binary } from './operators';
 import { fitsBuiltIn } from './plain-calls';
 import { callStringMethod } from './string-methods';
+import { isOnLostTable } from './table-methods';
 import { derivedFrom, isChosen } from './taint';
 import { fillPlaceholder, fillSetting } from './templates';
 import { checkedLookUp } from './validation';
@@ -78,7 +79,17 @@ function dumpsWholeRecord({ taint }: Data, method: string, { keywords }: Argumen
   return isArgument && /^(model_dump|dict)$/.test(method) && !keywords.has('include') && !keywords.has('exclude');
 }
 
+/** What comes of a lost table is as lost, so that its `to_csv` or `query` is still in doubt. */
+function callTableMethod(machine: Machine, table: Data, args: Arguments, site: Site): Value {
+  machine.host.onLostTable(site);
+  const applied = valuesOf(args)
+    .filter(({ kind }) => kind === 'function')
+    .map((callee) => machine.heap.possibly(() => machine.call(callee, makeArguments(site, [table]), site)));
+  return { ...derivedFrom(table, ...valuesOf(args), ...applied), opaque: true };
+}
+
 function callDataMethod(machine: Machine, receiver: Data, name: string, args: Arguments, site: Site): Value {
+  if (isOnLostTable(receiver, name, args)) return callTableMethod(machine, receiver, args, site);
   if (
     (receiver.opaque && !(PLAIN_METHODS.has(name) && fitsBuiltIn(name, args))) ||
     isObjectInState(machine, receiver, name)

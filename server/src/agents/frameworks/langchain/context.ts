@@ -10,6 +10,7 @@ import type { Machine } from '../../../python/machine';
 import { taintOf } from '../../../python/taint';
 import {
   type ClassValue,
+  type Dict,
   constant,
   DATA,
   type Data,
@@ -146,6 +147,8 @@ function listGrownBy(node: SyntaxNode, state: string | undefined): string | unde
   return list.index.kind === 'literal' ? String(list.index.value) : undefined;
 }
 
+const DUMPS_RECORD = /^(model_dump|dict)$/;
+
 /** The state as `reader` expects it: a dict, an object, or a bare list of messages. */
 function stateFor(
   machine: Machine,
@@ -175,16 +178,18 @@ function stateFor(
   for (const key of ['messages', ...keys.filter((each) => /^\w*messages$/.test(each))])
     slots.set(key, { value: history(key), site });
   const fields = attributes.filter((name) => !/^(get|items|keys|values|copy|update|pop|setdefault)$/.test(name));
-  if (fields.length === 0) return machine.heap.dict(slots, [{ key: STATE, slot: { value: STATE, site } }]);
+  const whole = (): Dict => machine.heap.dict(slots, [{ key: STATE, slot: { value: STATE, site } }]);
+  if (fields.length === 0) return whole();
   const isMethod = (name: string): boolean =>
     schema?.lineage.some((type) => type.fields.get(name)?.value.kind === 'function') ?? false;
   // The state's own methods may read any of its fields.
   const of = fields.some(isMethod) ? schema : undefined;
   const names = [...fields.filter((name) => !isMethod(name)), ...(of ? declaredNames(of) : [])];
-  const values = names.map((name): [string, Value] => [
-    name,
-    slots.get(name)?.value ?? data([{ kind: 'state', name: `state.${name}` }]),
-  ]);
+  const member = (name: string): Value =>
+    DUMPS_RECORD.test(name)
+      ? { kind: 'method', receiver: whole(), name: 'copy' }
+      : data([{ kind: 'state', name: `state.${name}` }]);
+  const values = names.map((name): [string, Value] => [name, slots.get(name)?.value ?? member(name)]);
   return { ...plainObject(machine, site, Object.fromEntries(values)), of, moreFields: { value: STATE, site } };
 }
 
