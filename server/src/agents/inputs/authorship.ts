@@ -24,6 +24,10 @@ export const READ_TABLE = /\b(?:from|join)\s+["`[]?(?:\w+\.)?(\w+)/gi;
 export const SPEAKS_OF_INDEXING = /ingest|embed|vector|chunk|index_|add_documents|retriever/i;
 export const GATHERS_TEXT =
   /BeautifulSoup|scrapy|crawl|scraper|feedparser|playwright|patchright|selenium|load_dataset|\bgr\.(File|Upload)|\.elements\b|accept_file/i;
+export const SAVES_FILES =
+  /["'][wax]b?\+?["']|\.write_(bytes|text)\(|\.to_(csv|json)\(|urlretrieve|download|clone|\.save\(|shutil/;
+export const REACHES_OUT =
+  /\b(requests|httpx|aiohttp|urllib|boto3|googleapiclient|imaplib|sqlalchemy|sqlite3|psycopg2?|pymongo|supabase|streamlit|fastapi|flask|django)\b/i;
 export const NAMES_OTHERS_TEXT =
   /(\b|_)(tickets?|e?mails|reviews|comments|feedback|resumes?|transcripts?|tweets|uploa(d|ded|ds))(\b|_)/i;
 

@@ -11,9 +11,12 @@ import {
   GATHERS_TEXT,
   NAMES_OTHERS_TEXT,
   projectTexts,
+  REACHES_OUT,
+  SAVES_FILES,
   SPEAKS_OF_INDEXING,
   TAKES_UPLOADS,
 } from './authorship';
+import { fillOnlyOwnText, fillsMatching } from './own-fillers';
 import { documentHandling } from './sent-documents';
 
 /** Not search engines and hosted indexes, which are filled from elsewhere. */
@@ -31,8 +34,6 @@ const ADDS_PASSAGES =
 /** Ways of filling a store with text that no loader has read. */
 const FILLS_BY_HAND =
   /\.(a?(add|from)_texts|upsert|upload_points|create_documents)\(|collection\.add\(|\bDocument\(|page_content\s*\+?=/;
-const SAVES_FILES =
-  /["'][wax]b?\+?["']|\.write_(bytes|text)\(|\.to_(csv|json)\(|urlretrieve|download|clone|\.save\(|shutil/;
 const CALLS_FILLER =
   /(ingest|upsert|(\b|_|re)index_|build_index|(add|store|save|embed)_(doc|text|chunk|knowledge|vector|to_|and_))\w*\(/;
 const FEEDS_FILLER = new RegExp(`${CALLS_FILLER.source}(?!\\))`);
@@ -45,8 +46,6 @@ const LOADS_SHARED =
 /** What a search is named for. Not `documents` or `messages`, which may be the developer's or the user's. */
 const SEARCHED_FOR =
   /\b(news|tickets|issues|e?mails|reviews|comments|complaints|resumes|cvs|tweets|uploaded|uploads)\b/;
-const REACHES_OUT =
-  /\b(requests|httpx|aiohttp|urllib|boto3|googleapiclient|imaplib|sqlalchemy|sqlite3|psycopg2?|pymongo|supabase|streamlit|fastapi|flask|django)\b/i;
 const OWN_LOADER =
   /^(Text|Directory|CSV|JSON|Docx2txt|(?!Online)\w*PDF\w*|Unstructured(File|Markdown|WordDocument))Loader$/;
 
@@ -62,6 +61,24 @@ const SEARCH_ADDRESS =
   /\b([A-Z][A-Z_]{2,60}_(?=[A-Z])|\w{1,60}\}[\w/-]{0,60}\/)(SEARCH|QUERY|search|query)(?:_URL|_ENDPOINT)?\b/;
 const SENDS_FILE = /\bfiles\s*=|["']file_?(data|content|name)["']/;
 
+/**
+ * Indexes that are filled by calls which `FILLS_STORE` lacks, and are made where they are filled. `doubts` are ways in which
+ * a search may return something else: what was indexed elsewhere, or what another step of a pipeline fetches.
+ */
+const OTHER_FILLS = [
+  {
+    library: /^faiss\./,
+    fills: /\.(add(_with_ids)?|merge_from)\(/g,
+    doubts: /(read|deserialize)_index\w*\(|\b(np|numpy|pickle|joblib|torch)\.loads?\(|llama_index/,
+  },
+  {
+    library: /^haystack/,
+    fills: /\bDocumentWriter\(|\.write_documents\(/g,
+    doubts:
+      /\.load_from_disk\(|Pipeline\.(load|from_)|@(\w+\.)?component|DocumentStore\([^]*DocumentStore\(|\bhaystack\w*\.(?!utils|dataclasses|document_stores|components\.(writers|preprocessors|embedders|converters|builders|generators|retrievers|rankers|joiners))/,
+  },
+];
+
 const UPLOADED = { does: 'searches uploaded documents' };
 
 export function searchesDocuments({ system, legs, unknownLegs, api }: Effect): boolean {
@@ -76,13 +93,23 @@ export function searchesDocuments({ system, legs, unknownLegs, api }: Effect): b
 export function authorsOfDocuments(runtime: Runtime, effect: Effect, reader: string): Authorship | undefined {
   if (searchesOwnUploads(runtime, effect)) return UPLOADED;
   if (searchesOwnCatalogue(runtime, effect)) return 'own';
-  if (!searchesDocuments(effect)) return undefined;
+  if (!searchesDocuments(effect)) return searchesOwnIndex(runtime, effect) ? 'own' : undefined;
   const authors = authorsInStore(runtime);
+  if (!authors && searchesOwnIndex(runtime, effect)) return 'own';
   // A hosted store that was made elsewhere may hold more than this project put there.
   if (authors === 'own')
     return LOCAL_STORE.test(effect.api ?? '') || makesStore(runtime, effect, reader) ? 'own' : undefined;
   if (authors) return authors;
   return SEARCHED_FOR.test(wordsIn(reader).join(' ')) ? { does: "searches a store of other people's text" } : undefined;
+}
+
+function searchesOwnIndex(runtime: Runtime, { api = '', legs }: Effect): boolean {
+  const kind = OTHER_FILLS.find(({ library }) => library.test(api));
+  if (!kind || legs.join() !== 'B') return false;
+  const code = projectTexts(runtime).join('\n');
+  if (kind.doubts.test(code) || FILLS_STORE.test(code)) return false;
+  const fills = fillsMatching(runtime, kind.fills);
+  return fills.length > 0 && fillOnlyOwnText(runtime, fills);
 }
 
 /** The code that fills a store of the searched kind also creates it. */

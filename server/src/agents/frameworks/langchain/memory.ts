@@ -1,6 +1,6 @@
 // A LangGraph store adds no user to its keys, so the namespace alone decides who shares what.
 import type { Effect, Hazard } from '../../../../../rules/facts';
-import { placeEffect } from '../../../flow/library-call';
+import { type EffectDraft, placeEffect } from '../../../flow/library-call';
 import { purposeOfName } from '../../../flow/purposes';
 import { literalsOf, optionsOf, stringsOf, type Value } from '../../../python/values';
 import type { ToolSpec } from '../../tool-spec';
@@ -27,17 +27,15 @@ export function memoryUse({ saves }: Session): Pick<ToolSpec, 'memory' | 'hazard
 
 /** An app may use the store as its database, and a save is then more than a note. */
 export function recordChanges({ saves }: Session, toolName: string): Effect[] {
-  const holdsRecords = (namespace: Value): boolean =>
+  const recordsIn = (namespace: Value): string[] =>
     optionsOf(namespace)
       .flatMap((option) => (option.kind === 'list' ? option.items : []))
-      .some(({ value }) => stringsOf(value).some((part) => RECORDS.test(part)));
-  const changes = purposeOfName(toolName) === 'acts' ? saves.filter(({ namespace }) => holdsRecords(namespace)) : [];
-  return changes.map(({ site }) =>
-    placeEffect({ kind: 'service', does: 'changes records in a store', legs: ['C'] }, site, {
-      system: 'long-term memory',
-      confidence: 'medium',
-    }),
-  );
+      .flatMap(({ value }) => stringsOf(value).filter((part) => RECORDS.test(part)));
+  return (purposeOfName(toolName) === 'acts' ? saves : []).flatMap(({ namespace, site }) => {
+    const target = [...new Set(recordsIn(namespace))].join(' ');
+    const draft: EffectDraft = { kind: 'service', does: 'changes records in a store', legs: ['C'] };
+    return target ? [placeEffect(draft, site, { system: 'long-term memory', confidence: 'medium', target })] : [];
+  });
 }
 
 function isFixed(namespace: Value): boolean {

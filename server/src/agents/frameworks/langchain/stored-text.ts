@@ -1,10 +1,18 @@
 // Whether a store holds other people's text. A call on it cannot tell, but the code that fills it often can.
-import type { Effect } from '../../../../../rules/facts';
+import { type Effect, isSamePlace } from '../../../../../rules/facts';
 import { purposeOfName } from '../../../flow/purposes';
 import type { Runtime } from '../../../flow/runtime';
+import { namesOthersWriting } from '../../../flow/vocabulary';
+import { contains } from '../../../syntax/walk';
 import { withAuthors, writtenBy } from '../../inputs/authors';
+import { projectTexts } from '../../inputs/authorship';
+import { fillOnlyOwnText, fillsMatching, mayFillWithOthersText } from '../../inputs/own-fillers';
 import { authorsInStore, searchesDocuments } from '../../inputs/stored-documents';
 import type { AgentReading } from './reading';
+
+const SAVES = /\.a?put\(|\bPutOp\(/g;
+/** Another program may have filled one of these, or a library may fill the store. */
+const OTHER_STORE = /\blanggraph\.store\.(?!memory|base)|\b(?!InMemory)\w+Store(\(|\.from_)|\blangmem\b/;
 
 export function settleStoredText(runtime: Runtime, apps: AgentReading[][]): void {
   const readings = [...new Set(apps.flat())];
@@ -26,7 +34,7 @@ export function settleStoredText(runtime: Runtime, apps: AgentReading[][]): void
   const users = apps
     .map((app) => app.flatMap((reading) => reading.tools))
     .filter((all) => all.some(({ memory, effects }) => memory.length > 0 || effects.some(recalls)));
-  if (users.length === 1 && users.every(storesOwnText)) settle(recalls, asOwn);
+  if (users.length === 1 && users.every((all) => storesOwnText(runtime, all))) settle(recalls, asOwn);
 }
 
 function asOwn(effect: Effect): Effect {
@@ -34,15 +42,33 @@ function asOwn(effect: Effect): Effect {
 }
 
 /** What each user's own conversations stored is only as untrusted as those conversations were. */
-function storesOwnText(tools: AgentReading['tools']): boolean {
-  const saves = tools.flatMap(({ memory }) => memory);
+function storesOwnText(runtime: Runtime, tools: AgentReading['tools']): boolean {
   const readsOthers = (effect: Effect): boolean =>
     !recalls(effect) && [...effect.legs, ...effect.unknownLegs].includes('A');
-  return (
-    saves.length > 0 &&
-    saves.every(({ scope }) => scope === 'user') &&
-    tools.every(({ effects, unresolved }) => unresolved.length === 0 && !effects.some(readsOthers))
+  if (tools.some(({ effects, unresolved }) => unresolved.length > 0 || effects.some(readsOthers))) return false;
+  const saves = tools.flatMap(({ memory }) => memory);
+  const shared = saves.filter(({ scope }) => scope !== 'user');
+  const elsewhere = fillsMatching(runtime, SAVES).filter(
+    (fill) => !saves.some(({ at }) => at.path === fill.path && contains(at, fill)),
   );
+  if (saves.length > 0 && shared.length === 0) return !mayFillWithOthersText(runtime, elsewhere);
+  // A store that the app seeds, and whose business records its tools change, is as a table of them would be.
+  const changes = tools.flatMap(({ effects }) => effects).filter(changesOwnRecords);
+  return (
+    shared.every(({ at }) => changes.some((change) => isSamePlace(change.at, at))) &&
+    elsewhere.length > 0 &&
+    keepsStoreInMemory(runtime) &&
+    fillOnlyOwnText(runtime, elsewhere)
+  );
+}
+
+function changesOwnRecords({ legs, target = '' }: Effect): boolean {
+  return legs.includes('C') && !namesOthersWriting(target);
+}
+
+function keepsStoreInMemory(runtime: Runtime): boolean {
+  const texts = projectTexts(runtime);
+  return texts.some((text) => text.includes('InMemoryStore(')) && !texts.some((text) => OTHER_STORE.test(text));
 }
 
 /** One that fetches other people's text and stores it does more than search. */
