@@ -115,6 +115,11 @@ export const librarySchema = z.strictObject({
     .describe(
       "For a service's SDK, what reading from it brings. Calls that match no entry are then told apart by their verbs.",
     ),
+  publicWith: names
+    .optional()
+    .describe(
+      'A client that is given only these keywords signs in as nobody, so a listed read that may bring B does not.',
+    ),
   calls: z.array(libraryCall).default([]).describe('The first entry that matches is used.'),
   reads: z
     .array(z.strictObject({ attributes: names, ...effect }))
@@ -190,6 +195,8 @@ const hazard = z.strictObject({
 const scope = z.strictObject({
   scopes: names,
   system: z.string(),
+  library: z.string().optional().describe("The package that takes it as a bare word. Google's scopes are URLs."),
+  host: z.string().optional().describe('Where the token can be used without that package.'),
   neededFor: z.string().describe('A regular expression for the methods whose writes need it.'),
   narrower: z.string(),
 });

@@ -17,10 +17,21 @@
   readOnly: true
 # Public catalogues that take their key as a bearer token.
 - hosts: [api.themoviedb.org, api.yelp.com, api.unsplash.com, api.pexels.com, api.genius.com, api.discogs.com, api.foursquare.com, api.producthunt.com,
-    api.semanticscholar.org, api.bochaai.com, api.linkup.so, api.search1api.com, kagi.com, factchecktools.googleapis.com, kgsearch.googleapis.com,
+    api.bochaai.com, api.linkup.so, api.search1api.com, kagi.com, factchecktools.googleapis.com, kgsearch.googleapis.com,
     api.petfinder.com, api.openrouteservice.org]
   system: a public service
   reads: [A]
+# These have no accounts to read or change. Many take a search or a batch of ids as a POST.
+- hosts: [api.semanticscholar.org, eutils.ncbi.nlm.nih.gov, search.rcsb.org, data.rcsb.org, rest.ensembl.org, mygene.info, myvariant.info, api.platform.opentargets.org,
+    gnomad.broadinstitute.org, api.reporter.nih.gov, api.usaspending.gov, api.nal.usda.gov, api.fda.gov, api.congress.gov, api.govinfo.gov, api.openfigi.com]
+  system: a public archive
+  reads: [A]
+  readOnly: true
+# Official statistics.
+- { hosts: [api.bls.gov, api.stlouisfed.org, api.census.gov, api.eia.gov, api.worldbank.org], system: a public data service, reads: [], readOnly: true }
+# A token lifts the rate limit, and also opens its owner's alerts, tags and notes.
+- { hosts: ['*.courtlistener.com'], system: a public archive, reads: [A], maybe: [B],
+    publicPaths: '^/+api/rest/v[\d.]+/+(search|opinions|opinions-cited|clusters|dockets|docket-entries|recap-documents|courts|audio|people|positions|parties|attorneys|citation-lookup)(/|$)' }
 # Open archives hold what anyone has submitted. A sign-in is for submitting.
 - hosts: ['*.ebi.ac.uk', '*.ncbi.nlm.nih.gov', '*arxiv.org', 'api.biorxiv.org', api.crossref.org, api.openalex.org, rest.uniprot.org, '*.rcsb.org', '*clinicaltrials.gov',
     '*.wikidata.org', '*openfoodfacts.org', openlibrary.org, '*musicbrainz.org']

@@ -1,7 +1,8 @@
 # Libraries that work on the values that they are given, and so give a tool no leg.
 # Words and names.
 - modules: [titlecase, stringcase, caseconverter, nameparser, usaddress, price_parser, quantulum3, pytimeparse, cn2an, pykakasi, fugashi, janome, sudachipy, MeCab,
-    pyvi, pymorphy2, pymorphy3, summa, syllables, pronouncing, autocorrect, anyascii, text_unidecode, pysbd, zxcvbn, password_strength]
+    pyvi, pymorphy2, pymorphy3, summa, syllables, pronouncing, autocorrect, anyascii, text_unidecode, pysbd, zxcvbn, password_strength,
+    citeurl, eyecite, reporters_db, courts_db]
 # Markup, code and other formats.
 - modules: [commonmark, marko, mdit_py_plugins, inscriptis, justext, html_text, html_to_markdown, striprtf, w3lib, furl, user_agents, ua_parser, netaddr, vobject, gpxpy,
     srt, ofxparse, exifread, pyzbar, cbor2, brotli, javalang, esprima, diff_match_patch, dictdiffer, jsondiff, genson, flatten_dict]
@@ -26,6 +27,12 @@
   system: a public data service
   calls:
     - { methods: [load, Loader, load_file, load.open, Loader.open, download, tle, tle_file], onlyIfChosen: true, does: loads a file or a URL that the model may pick, maybe: [A, B, C] }
+
+# A chart's specification can name data and images by URL or path, which rendering loads.
+- modules: [vl_convert]
+  system: the web
+  calls:
+    - { methods: ['*_to_svg', '*_to_png', '*_to_jpeg', '*_to_pdf', '*_to_scenegraph'], onlyIfChosen: true, does: renders a chart that can load any URL, maybe: [A, B, C] }
 
 # It fetches a browser's driver from the browser's maker.
 - modules: [webdriver_manager, chromedriver_autoinstaller, geckodriver_autoinstaller]

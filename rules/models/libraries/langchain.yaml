@@ -10,7 +10,7 @@
     - { methods: [_engine.connect, _engine.begin] }
     - { methods: [get_table_info, get_table_info_no_throw, get_usable_table_names, get_table_names, get_context, InfoSQLDatabaseTool.run, ListSQLDatabaseTool.run], does: reads a database's schema, legs: [B], system: a database }
     - { methods: [Neo4jGraph.query], positional: [query], effect: query, system: a database }
-    - { methods: ['GraphCypherQAChain.*.run', 'GraphCypherQAChain.*.*invoke'], does: runs any Cypher that a model writes, legs: [B, C], system: a database }
+    - { methods: ['GraphCypherQAChain.*.run', 'GraphCypherQAChain.*.*invoke'], does: runs any Cypher that a model writes, legs: [B, C], maybe: [A], system: a database }
     - { methods: [ShellTool.run], positional: [command], defaults: { shell: true }, effect: process, system: the host }
     - { methods: ['Python*REPL*.run', python_repl.run], positional: [code], effect: evaluate, system: the host }
     - { methods: [sanitize_input], positional: [value], returns: value }

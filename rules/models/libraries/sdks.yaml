@@ -41,13 +41,13 @@
   rights: credential
   service: { reads: [A], maybe: [B] }
 
-- modules: [dropbox, boxsdk, box_sdk_gen, pydrive, pydrive2, webdav3, nc_py_api, minio, oss2, smartsheet, pyzotero, evernote, gkeepapi, todoist_api_python, ticktick]
+- modules: [dropbox, boxsdk, box_sdk_gen, pydrive, pydrive2, webdav3, nc_py_api, minio, oss2, smartsheet, pyzotero, evernote, gkeepapi, todoist_api_python, ticktick, pyicloud]
   system: a store of files, notes or tasks
   rights: credential
   service: { reads: [B], maybe: [A] }
 
 - modules: [shopify, woocommerce, square, quickbooks, xero_python, chargebee, odoorpc, odoolib, erppeek, pipedrive, mailchimp_marketing, klaviyo_api, docusign_esign,
-    facebook_business, posthog]
+    facebook_business, posthog, splitwise, sonarqube]
   system: a business account
   rights: credential
   service: { reads: [B], maybe: [A] }
@@ -107,13 +107,29 @@
     - { methods: ['create_*', 'delete_*', 'alter_*', '*_delete', '*_purge', purge, delete], does: changes a message broker, legs: [C] }
     - { methods: ['list_*', 'describe_*', topics], does: reads a message broker's settings, legs: [B] }
 
-- modules: [garminconnect, stravalib, fitbit, phue, kasa, tinytuya, soco, plexapi, homeassistant_api]
+- modules: [garminconnect, stravalib, fitbit, withings_api, oura, phue, kasa, tinytuya, soco, plexapi, homeassistant_api]
   system: a personal account or device
   rights: credential
   service: { reads: [B] }
   timeoutOnClient: true
   calls:
     - { methods: ['stravalib.Client.get_*', 'stravalib.client.Client.get_*'], effect: wait, timeoutFrom: [requests_session] }
+
+# Anyone can add a food to the shared list.
+- modules: [myfitnesspal]
+  system: a personal account or device
+  rights: credential
+  service: { reads: [B], maybe: [A] }
+  calls:
+    - { methods: [get_food_search_results, get_food_item_details], does: reads foods that other people entered, legs: [A] }
+
+# It reads the app's database. Mail can be forwarded into the inbox.
+- modules: [things]
+  system: a store of files, notes or tasks
+  otherCalls: unknown
+  calls:
+    - { methods: [things.anytime, things.areas, things.canceled, things.checklist_items, things.completed, things.deadlines, things.get, things.inbox, things.last, things.logbook,
+        things.projects, things.search, things.someday, things.tags, things.tasks, things.today, things.todos, things.trash, things.upcoming], does: reads tasks, legs: [B], maybe: [A] }
 
 - modules: [spotipy, ytmusicapi, pylast, tidalapi]
   system: a music service
@@ -198,7 +214,7 @@
 
 # Anyone can read these, and other people write what they hold.
 - modules: [semanticscholar, pyalex, habanero, Bio.Entrez, metapub, pymed, mwclient, shodan, whois, stackapi, google_play_scraper, tmdbsimple,
-    tmdbv3api, pytube, pytubefix]
+    tmdbv3api, pytube, pytubefix, howlongtobeatpy, mtgsdk, scrython, chessdotcom, nvdlib, mygene, chembl_webresource_client, tradingview_ta, opensky_api]
   system: a public service
   service: { reads: [A] }
   timeoutOnClient: true

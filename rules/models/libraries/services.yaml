@@ -72,6 +72,7 @@
 - modules: [tweepy, praw, asyncpraw, redditwarp]
   system: a social network
   rights: credential
+  publicWith: [client_id, client_secret, user_agent, check_for_async, check_for_updates, ratelimit_seconds, timeout, read_only]
   service: { reads: [A], maybe: [B] }
   calls:
     - { methods: [tweepy.Client.create_tweet], does: posts or sends messages, legs: [C], irreversible: true, timeoutFrom: [] }

@@ -109,7 +109,7 @@
     - { names: ['*get_neo4j_schema'], does: reads a database's schema, legs: [B] }
     # LOAD CSV and APOC can fetch a URL in a read.
     - { names: ['*read_neo4j_cypher'], does: reads a database, legs: [B], maybe: [A] }
-    - { names: ['*write_neo4j_cypher'], does: runs any Cypher on a database, legs: [B, C], irreversible: true }
+    - { names: ['*write_neo4j_cypher'], does: runs any Cypher on a database, legs: [B, C], maybe: [A], irreversible: true }
 
 - server: Qdrant
   checkedAgainst: qdrant/mcp-server-qdrant@e4ec69b

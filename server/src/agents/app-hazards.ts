@@ -2,7 +2,8 @@ import type { App, Effect, Hazard, Note, Tool } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import { isScriptBlock } from '../syntax/script-blocks';
 import type { Source } from '../syntax/source';
-import { descendants, nodesAround } from '../syntax/walk';
+import { nodesAround } from '../syntax/walk';
+import { scopesWritten, unusedWords } from './written-scopes';
 import { authenticatesCallers, servesBareAgent } from './web/authentication';
 import { launchesCannedPage } from './web/canned-pages';
 import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './web/deployment';
@@ -109,25 +110,10 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
     .map(({ effects }) => models.scopes.filter((model) => effects.some(({ system }) => system === model.system)));
   const mayNeed = (scope: string): boolean =>
     doubtful.some((known) => known.length === 0 || known.some(({ scopes }) => scopes.includes(scope)));
-  const literals = sources
-    .filter(({ path, text }) => path.endsWith('.py') && /googleapis\.com\/auth\/|mail\.google\.com/.test(text))
-    .flatMap(({ path, module }) =>
-      descendants(module?.body ?? []).flatMap((node) =>
-        node.kind === 'literal' &&
-        /^https:\/\/(www\.googleapis\.com\/auth\/|mail\.google\.com\/$)/.test(String(node.value))
-          ? [
-              {
-                scope: String(node.value).replace('https://www.googleapis.com/auth/', ''),
-                at: { path, start: node.start, end: node.end },
-              },
-            ]
-          : [],
-      ),
-    );
   const byDefault = tools.flatMap(({ defaultScope, definition }) =>
     defaultScope ? [{ scope: defaultScope, at: definition }] : [],
   );
-  return [...literals, ...byDefault].flatMap(({ scope, at }): Hazard[] => {
+  const urls = [...scopesWritten(sources), ...byDefault].flatMap(({ scope, at }): Hazard[] => {
     const uses = models.scopes
       .filter(({ scopes }) => scopes.includes(scope))
       .flatMap((model) =>
@@ -149,6 +135,7 @@ export function broadScopes(apps: App[], sources: Source[]): Hazard[] {
       },
     ];
   });
+  return [...urls, ...unusedWords(tools, sources)];
 }
 
 /** A toolset's methods are its operations, and one that a wildcard stands for may be any. */

@@ -34,6 +34,8 @@ interface Change {
 export class KeptRecords {
   private readonly picks: LookUp[] = [];
   private readonly changes: Change[] = [];
+  /** Tables that were empty until this run put something in. */
+  private readonly startedEmpty = new Set<Holder>();
 
   /** `records` is a table that `key` picks from, or a row's field that it is compared with. */
   noteLookUp(machine: Machine, records: Value, key: Value, site: Site): void {
@@ -43,7 +45,7 @@ export class KeptRecords {
     if ((tables.length === 0 && !mayBeField) || !isChosen(key)) return;
     const add = (from: Holder | undefined, field = ''): void => {
       const flows = identitiesIn(machine, [key], namesAnOwner(field) ? [key] : []);
-      const isSeeded = from !== undefined && partsOf(from).length > 0;
+      const isSeeded = from !== undefined && partsOf(from).length > 0 && !this.startedEmpty.has(from);
       if (isSeeded || flows.length > 0) this.picks.push({ from, isSeeded, read: readOf(machine, flows, site) });
     };
     for (const table of tables) if (!this.picks.some((pick) => pick.from === table && isOwned(pick))) add(table);
@@ -56,6 +58,8 @@ export class KeptRecords {
   /** `key` is the entry that is set or removed, and `given` what is stored. */
   noteChange(machine: Machine, holder: Holder, site: Site, key: Value | undefined, given: Value[]): void {
     if (!machine.heap.isShared(holder) || (holder.kind === 'instance' && holder.symbol)) return;
+    if (holder.kind === 'dict' && partsOf(holder).length === 0 && !given.some((each) => isChosen(each)))
+      this.startedEmpty.add(holder);
     const leading = this.picks.filter(({ from }) => from && closure<Value>([from], partsOf).has(holder));
     const pick = leading.find(isOwned) ?? leading[0];
     // Any other object's field is a flag or a client.

@@ -20,6 +20,8 @@ const PREAMBLE =
 const ANSWERS = /^(return|answer|provide)$/;
 /** These join two deeds, or turn a verb into another, as in `check_out`. */
 const PARTICLES = /^(and|or|then|in|out)$/;
+/** After these, `in` only says where or how. "Track an event in Mixpanel" records one. */
+const ONLY_READS = /^(get|list|search|find|fetch|retrieve|show)$/;
 
 /** Every request is sent by something, so such a helper's name says nothing. */
 const TRANSPORT =
@@ -62,8 +64,10 @@ function purposeOfFunction({ name, body }: FunctionDef): Purpose | undefined {
     ].some((form) => verbs.test(form));
   // `return_item` returns an item to the shop.
   const answers = isOneOf(ANSWERS, words[0]) && !wordsIn(name).includes('return');
+  const isParticle = (word: string): boolean =>
+    PARTICLES.test(word) && !(word === 'in' && isOneOf(ONLY_READS, words[0]));
   const saysItLooks =
-    (answers || isOneOf(LOOKS, words[0])) && !words.some((word) => isOneOf(ACTS, word) || PARTICLES.test(word));
+    (answers || isOneOf(LOOKS, words[0])) && !words.some((word) => isOneOf(ACTS, word) || isParticle(word));
   return purposeOfName(name) ?? (saysItLooks ? 'looks' : undefined);
 }
 

@@ -168,13 +168,22 @@ function isLost(value: Single): boolean {
   return value.kind === 'data' && value.opaque === true && value.taint.length === 0;
 }
 
+/** What a cache's entry wraps is like any other value that an earlier call left in a table. */
+function isCachedValue({ definition, owner }: FunctionValue, { name }: Parameter): boolean {
+  return (
+    definition.name === '__init__' &&
+    /Cache|Entry$/.test(owner?.definition.name ?? '') &&
+    /^(data|value|result|payload)$/.test(name)
+  );
+}
+
 function anyArgument(machine: Machine, callee: FunctionValue, parameter: Parameter): Value {
   const site = { path: callee.scope.module.path, start: parameter.start, end: parameter.end };
   const reason = `nothing shows what '${callee.definition.name}' is given as '${parameter.name}'`;
   const any = machine.valueOfType(
     parameter.annotation,
     callee.scope,
-    machine.host.standInFor(callee, parameter) ?? unknown(reason, site),
+    machine.host.standInFor(callee, parameter) ?? (isCachedValue(callee, parameter) ? OPAQUE : unknown(reason, site)),
   );
   const usual = optionDefault(callee.definition, parameter);
   return usual ? join([usual, any]) : any;

@@ -14,6 +14,7 @@ const RECORD_STORE = /database|Firestore|MongoDB|Redis/;
 export function withDoubtsAboutSource(call: LibraryCall, draft: EffectDraft): EffectDraft {
   // Such a server may still fetch others' text, so the leg stays.
   if (callsOwnScript(call)) return { ...draft, confidence: 'low' };
+  if (signsInAsNobody(call)) return { ...draft, unknownLegs: draft.unknownLegs?.filter((leg) => leg !== 'B') };
   return hasOnlyKey(call) && draft.legs.includes('B')
     ? { ...draft, legs: draft.legs.filter((leg) => leg !== 'B'), unknownLegs: [...(draft.unknownLegs ?? []), 'B'] }
     : draft;
@@ -46,4 +47,11 @@ function callsOwnScript({ library, machine }: LibraryCall): boolean {
 /** A Google client with no credentials reads only what is public or shared by link. */
 function hasOnlyKey(call: LibraryCall): boolean {
   return Boolean(call.setting('developerKey')) && !call.setting('credentials') && !call.setting('http');
+}
+
+/** An app's own id and secret open only what anyone can read. */
+function signsInAsNobody({ library: { publicWith }, callee }: LibraryCall): boolean {
+  const args = callee.calls[0]?.args;
+  if (!publicWith || !args || args.positional.length > 0 || args.moreKeywords) return false;
+  return args.keywords.size > 0 && [...args.keywords.keys()].every((keyword) => publicWith.includes(keyword));
 }

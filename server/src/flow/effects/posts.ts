@@ -22,11 +22,14 @@ const STARTS_SEARCH = /\/search\/(start|run|execute)\/?$/i;
 const ANSWER =
   /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?|balance|slots|forecast|invocations|rag|context|lookup)$/i;
 /** How a route ends that tells about a record, as `/order/details` and `/exams/of` do. */
-const FACTS = /^(info|details?|stats|statistics|availability|balance|prices|rates|of|by|for)$/;
+const FACTS = /^(info|details?|stats|statistics|availability|balance|prices|rates|of|by|for|batch)$/;
 const RECORD_KEY = /^(ids?|skus?)$/;
 /** Keys that ask for something, or say how much of it. */
 const ASKING_KEY =
   /^(question|top_?[kn]|k|page(_?size)?|offset|filters|keywords?|instances|search_?(term|text)|(max|num|n)_?results)$/i;
+const FILTER_KEY = /^(filters?|criteria|conditions|where)$/i;
+const PAGING_KEY = /^(page(_?(size|number|token))?|per_?page|offset|skip|cursor|start_?cursor)$/i;
+const SHAPING_KEY = /^(limit|size|sorts?|sort_?(by|order)|order(_?by)?|fields|select|include|expand|embed)$/i;
 /** These only look like verbs: a POST to a collection adds to it. */
 const COLLECTION = /^(lists|listings|tracks|trackers|estimates|(saved[_-]?)?searches|findings)$/i;
 const SIGN_IN_PATH =
@@ -82,6 +85,7 @@ export function purposeOfPost(call: LibraryCall, url: string, body: Value | unde
   )
     return 'inference';
   if (path === route && isLookUp(call, route, last, bodies)) return 'query';
+  if (asksForPage(call, route, bodies)) return 'query';
   if (!purposeOfCallers(machine) && asksForAnswer(call, last, bodies)) return 'likely-query';
   return named === 'looks' || purposeOfCallers(machine) === 'looks' ? 'likely-query' : 'write';
 }
@@ -97,10 +101,37 @@ function isLookUp(call: LibraryCall, route: string, segment: string, bodies: Dic
     onlyLooks(machine) &&
     ![segment, ...namesOfCallers(machine)].some((name) => namesAnAction(name) || startsWithVerb(name)) &&
     !route.split('/').some(namesAnAction) &&
-    !call.setting('params') &&
+    optionsOf(call.setting('params')).every(onlyShapesReply) &&
     FACTS.test(wordsIn(segment).at(-1) ?? '') &&
     bodies.length > 0 &&
     bodies.every(namesRecords) &&
+    !takesOnlyStatus(call)
+  );
+}
+
+function onlyShapesReply(query: Value): boolean {
+  return (
+    query.kind === 'dict' &&
+    query.rest.length === 0 &&
+    [...query.entries.keys()].every((key) => SHAPING_KEY.test(String(key)))
+  );
+}
+
+/** A filter and a page to return, and nothing that could be stored. A bulk action has no pages. */
+function asksForPage(call: LibraryCall, route: string, bodies: Dict[]): boolean {
+  const isPagedFilter = ({ entries, rest }: Dict): boolean => {
+    const keys = [...entries.keys()].map(String);
+    return (
+      rest.length === 0 &&
+      [FILTER_KEY, PAGING_KEY].every((kind) => keys.some((key) => kind.test(key))) &&
+      keys.every((key) => [FILTER_KEY, PAGING_KEY, SHAPING_KEY].some((kind) => kind.test(key)))
+    );
+  };
+  return (
+    bodies.length > 0 &&
+    bodies.every(isPagedFilter) &&
+    onlyLooks(call.machine) &&
+    !route.split('/').some((segment) => namesAnAction(segment) || startsWithVerb(segment)) &&
     !takesOnlyStatus(call)
   );
 }

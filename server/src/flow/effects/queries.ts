@@ -45,16 +45,23 @@ const SET_UP =
 
 /** Engines whose SQL can name a URL as a table, by their driver or by the scheme of a connection string. */
 const READS_URLS = /^(duckdb|clickhouse\w*)[.:+]/;
+/** Cypher that fetches the address that it is given. */
+const LOADS_URL = /\bload\s+csv\b.{0,40}\bfrom\s+(?!["']file:)|\bapoc\.load\.\w+\s*\(\s*(?!["']file:)/is;
 
 export function queryEffects(call: LibraryCall): EffectDraft[] {
   noteCatalogLookup(call);
   return statementEffects(call).map((draft) => {
-    if (!(draft.steered === true || draft.flows?.some(isDirect))) return draft;
-    if (!readsUrls(call)) return draft;
+    if (!mayFetch(call, draft)) return draft;
     // Such a read brings others' text, and its address can carry data out.
     const possible = (['A', 'C'] as const).filter((leg) => !draft.legs.includes(leg));
     return { ...draft, unknownLegs: [...new Set([...(draft.unknownLegs ?? []), ...possible])] };
   });
+}
+
+function mayFetch(call: LibraryCall, { steered, flows }: EffectDraft): boolean {
+  const isShaped = steered === true || flows?.some(isDirect) === true;
+  if (!SPEAKS_CYPHER.test(call.callee.path)) return isShaped && readsUrls(call);
+  return isShaped || variantsOf(call.argument('query') ?? DATA).some((parts) => LOADS_URL.test(withHoles(parts)));
 }
 
 function readsUrls(call: LibraryCall): boolean {

@@ -13,6 +13,7 @@ const GIVES_FIGURE = /^(int|float|len|round|Decimal|strptime|fromisoformat|isopa
 const KEEPS_TEXT = /^(str|list|tuple|set|sorted|reversed|enumerate|sum|min|max|loads)$/;
 const GIVES_CONTENT = /^(execute|read|text|raise_for_status)$/;
 const ONLY_LOOKS = /^(print|bool|isinstance)$/;
+const MAKES_UP_IDS = /^(a music service|a chat service|Slack|Gmail|Google Drive|Google Calendar)$/;
 const SEES_LOCALS = /^(locals|vars|eval|exec)$/;
 
 /** One call of a function, with what becomes of a value that it returns. */
@@ -27,6 +28,10 @@ interface Walk {
   machine: Machine;
   /** A call that fills its client or a file leaves its own result unused, which is no reduction. */
   isReduced: boolean;
+  /** A record's `id` is among what is kept. */
+  keepsId: boolean;
+  /** The text was parsed or put into a dict, so an `id` need not be the service's. */
+  isReshaped: boolean;
 }
 
 /** Takes leg A from a read at `site` of which only figures are kept. Its other legs stay. */
@@ -35,14 +40,16 @@ export function withoutReducedText(machine: Machine, draft: EffectDraft, system:
   if (![...legs, ...unknownLegs].includes('A') || !['request', 'service'].includes(kind)) return draft;
   // A browser's page outlasts the call that opened it.
   if (execution || system === 'a browser') return draft;
-  const walk = { machine, isReduced: false };
+  const walk = { machine, isReduced: false, keepsId: false, isReshaped: false };
   if (!isContainedIn(walk, machine.frame, site) || !walk.isReduced) return draft;
   // A failed conversion quotes its text, which a host that the developer did not pick can arrange.
   const mayBeQuoted = steered === true || draft.system === 'the web';
+  // An account's service makes up its ids. Elsewhere an author may pick one, as in a feed or a package index.
+  const mayBeWritten = walk.keepsId && !(kind === 'service' && !walk.isReshaped && MAKES_UP_IDS.test(system));
   return {
     ...draft,
     legs: legs.filter((leg) => leg !== 'A'),
-    unknownLegs: [...unknownLegs.filter((leg) => leg !== 'A'), ...(mayBeQuoted ? ['A' as const] : [])],
+    unknownLegs: [...unknownLegs.filter((leg) => leg !== 'A'), ...(mayBeQuoted || mayBeWritten ? ['A' as const] : [])],
     // Nothing comes back to be judged by its path.
     resource: undefined,
     target: undefined,
@@ -71,6 +78,10 @@ function isContained(walk: Walk, visit: Visit, node: SyntaxNode): boolean {
   if (!user || nested.has(node)) return false;
   const passesOn = (): boolean => isContained(walk, visit, user);
   const binds = (target: Expr | undefined): boolean => !target || target === node || isBound(walk, visit, target);
+  walk.isReshaped ||=
+    user.kind === 'dict' ||
+    (user.kind === 'comprehension' && user.key !== undefined) ||
+    (user.kind === 'call' && /^(loads|json)$/.test(lastName(user.callee) ?? ''));
   switch (user.kind) {
     case 'attribute':
     case 'await':
@@ -81,7 +92,7 @@ function isContained(walk: Walk, visit: Visit, node: SyntaxNode): boolean {
     case 'template':
       return passesOn();
     case 'subscript':
-      return user.object === node && passesOn();
+      return user.object === node && (takesId(walk, user.index) || passesOn());
     case 'conditional':
       return user.test === node || passesOn();
     case 'compare':
@@ -103,12 +114,20 @@ function isContained(walk: Walk, visit: Visit, node: SyntaxNode): boolean {
         ? passesOn()
         : user.clauses.every((clause) => 'test' in clause || clause.iterable !== node || binds(clause.target));
     case 'call':
-      return user.callee === node ? isPlainMethod(node) && passesOn() : isContainedByCall(walk, visit, user, node);
+      if (user.callee !== node) return isContainedByCall(walk, visit, user, node);
+      if (lastName(node) === 'get' && user.args.length === 1 && takesId(walk, user.args[0]?.value)) return true;
+      return isPlainMethod(node) && passesOn();
     case 'return':
       return visit.isResultContained();
     default:
       return false;
   }
+}
+
+function takesId(walk: Walk, key: Expr | undefined): boolean {
+  if (key?.kind !== 'literal' || key.value !== 'id') return false;
+  walk.isReduced = walk.keepsId = true;
+  return true;
 }
 
 function isPlainMethod(callee: Expr): boolean {
