@@ -15,6 +15,11 @@ const CONFIRMS_A_FACT =
 const DRAFT_IN_STATE = /^state\.(?!user|human).*confirmation_(message|text|body|subject|letter|draft)$/i;
 const RIGHTS =
   /(^|[_:])(roles?|scopes?|permissions?|privileges?|is_admin|admin|access_level|clearance|allowed_tools|policy)$/i;
+const PASSWORD = /passw|passcode|(\b|_)(pin|otp)\b/i;
+
+export function isPassword(name: string): boolean {
+  return PASSWORD.test(name);
+}
 
 export function isPrincipal(name: string): boolean {
   return PRINCIPAL.test(name) && !APPROVAL.test(name);

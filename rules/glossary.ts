@@ -21,6 +21,11 @@ const GLOSSARY: Record<string, string> = {
   when: `cuando|quando|lorsque|quand|wenn|dacă|jika|nếu|khi|если|когда|如果|場合|경우`,
   only: `s[oó]lo|solamente|únicamente|somente|apenas|uniquement|seulement|soltanto|nur|alleen|doar|tylko|sadece|yalnızca|hanya|chỉ(?: được)?|только|лише|[只仅僅](?:能|允许|可以|可)?|のみ|だけ|فقط|केवल`,
   never: `nunca|jam[aá]s|jamais|não(?: (?:deve|pode))?|nu (?:pot|poți|ai voie să)|no (?:debes|puedes)|(?:está |é )?pro(?:h)?ibido|non (?:devi|puoi)|niemals|keine|nooit|niciodată|nigdy|asla|jangan|dilarang|không(?: được| bao giờ)?|никогда(?: не)?|запрещ*|нельзя|не|禁止|严禁|嚴禁|不要|不得|不能|不可|不允许|금지|절대|ห้าม`,
+  'is not': `不是|不为|不為|不等于|不等於`,
+  status: `状态|狀態`,
+  approved: `(?:审核|審核|审批|審批)通[过過]`,
+  paid: `已(?:支付|付款)`,
+  balance: `余额|餘額`,
   always: `siempre|sempre|toujours|immer|selalu|luôn|всегда`,
   explicitly: `expl[ií]cita*|explícit[oa]s?|explicitement|esplicit*|expresamente|ausdrücklich|явн*|明确|明確|明示的|명시적`,
   with: `con|com|avec|mit|dengan|với`,
@@ -34,7 +39,7 @@ const GLOSSARY: Record<string, string> = {
   data: `datos|dados|données|daten|dữ liệu|данны*|数据|數據`,
   commands: `comandos?|commandes?|befehle?|команд[ыу]|命令`,
   destructive: `destructiv[oa]s?|destrutiv[oa]s?|peligros[oa]s?|perigos[oa]s?|irrevers[ií]ve*|опасн*|разрушительн*|деструктивн*|危险|危險`,
-  use: `us(?:a|ar|á)|(?<=(?:no|nunca) )uses|utili(?:ces|zar?)|llam(?:a|ar|es|e)|cham(?:e|ar)|gunakan|sử dụng|используй*|вызывай*|使用|调用|調用`,
+  use: `us(?:a|ar|á)|(?<=(?:no|nunca) )uses|utili(?:ces|zar?)|llam(?:a|ar|es|e)|cham(?:e|ar)|gunakan|sử dụng|используй*|вызывай*|使用|调用|調用|呼叫`,
   run: `ejecut*|executar?|exécute*|ausführ*|jalankan|выполня*|执行|執行|実行|실행`,
   reveal: `revel(?:es|e|ar)|divulg(?:a|ar|ues?)|dezvălui*|раскрыва*|泄露|透露`,
   delete: `elimin(?:a|ar|es?|en|ación|are)|borr(?:a|ar|es?)|exclu(?:a|ir|são)|apag(?:ar|ue)|deletar|remover|supprim*|lösch*|șterg*|usu[nwń]*|sil(?:me|in)*|(?:meng)?hapus|x[oó][aá]|удал*|[删刪]除|削除|삭제|ลบ|حذف`,
@@ -58,6 +63,9 @@ const UNSPACED = /[\p{sc=Arabic}\p{sc=Devanagari}\p{sc=Thai}\p{sc=Hiragana}\p{sc
 const OR = /\|(?![^()]*(?:\([^()]*\)[^()]*)*\))/;
 const ENGLISH = Object.keys(GLOSSARY);
 const ANY_WORD = new RegExp(Object.values(GLOSSARY).map(groupOf).join('|'), 'gi');
+/** Chinese puts the condition of "only if" first, and marks where the action starts. */
+const CONDITION_FIRST =
+  /(?:只有|[仅僅][当當在])(.{2,80}?)[，,]? ?才(?:能够|能夠|能|可以|可|允许|允許)?([^，,。；;]{2,80})/;
 const IS_ENGLISH =
   /\b(the|and|you|your|with|that|this|before|must|never|only|when|if|is|are|not|of|from|should|ask|after)\b/i;
 /** Marks a sentence whose words are English, and whose order may not be. */
@@ -79,7 +87,9 @@ export function inEnglish(text: string): string {
 }
 
 export function glossed(sentence: string): string {
-  const gloss = IS_ENGLISH.test(sentence) ? sentence : inEnglish(sentence);
+  const gloss = IS_ENGLISH.test(sentence)
+    ? sentence
+    : inEnglish(sentence.replace(CONDITION_FIRST, ' only $2 when $1 '));
   // These are too short to tell a language by, so they count only beside another word of the glossary.
   return gloss === sentence
     ? sentence

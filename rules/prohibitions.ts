@@ -92,7 +92,7 @@ const PRECONDITION = anyOf(
 );
 /** What is checked is a right, a state or a rule, and not whether the arguments are complete. */
 const GUARDED_STATE =
-  /\b(eligib|verif(ied|ication)|authenticat|authori[sz]|identity|ownership|belongs|status|polic(y|ies)|within \d|(un)?paid|delivered|shipped|pending|approved|pass(es|ed)|validation|OTP|PIN|balance|sufficient|business hours|working hours|risk.(level|score)|compliant)/i;
+  /_status\b|\b(eligib|verif(ied|ication)|authenticat|authori[sz]|identity|ownership|belongs|status|polic(y|ies)|within \d|(un)?paid|delivered|shipped|pending|approved|pass(es|ed)|validation|OTP|PIN|balance|sufficient|business hours|working hours|risk.(level|score)|compliant)/i;
 
 /** Whatever the agent does next is to wait for it. */
 const WAITS_FOR_A_CHECK =

@@ -90,6 +90,8 @@ export interface Effect {
   conditions?: string[];
   /** The `state.<key>`s and `context.<field>`s among its arguments. */
   usesContext?: string[];
+  /** It is given a password or a PIN that the model supplies. */
+  passesPassword?: boolean;
   irreversible?: boolean;
   /** Whose rights it uses: the process's own, or a credential that the code supplies. */
   rights?: 'ambient' | 'credential';

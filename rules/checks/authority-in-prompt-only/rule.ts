@@ -1,6 +1,6 @@
 import { cannotBeUndone, describesAction } from '../../actions';
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
-import { approvalConditions } from '../../authority';
+import { approvalConditions, isPassword } from '../../authority';
 import { ACTING, type Claim, ITS_TOOLS } from '../../claims';
 import { adviceOn } from '../../conventions';
 import { type Instruction, isSamePlace } from '../../facts';
@@ -9,8 +9,6 @@ import { areOneText, describedClaim, promptClaims, underEachPrompt } from '../..
 import { likelyActs, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
-/** Only a person can supply it, so a test of it enforces a promise to ask. */
-const PASSWORD = /passw|passcode|(\b|_)(pin|otp)\b/i;
 const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
 /** The agent's notes to itself, which a promise that names no action is not about. */
 const KEEPS_NOTES = /^(remember|memori[sz]e)(_|$)|^(save|store|add|write|update)_(\w+_)?memor(y|ies)(_tool)?$/i;
@@ -237,7 +235,8 @@ function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed }: Clai
       return (
         gate.kind === 'none' &&
         !commitsApart(agent) &&
-        !tested.some((name) => PASSWORD.test(name)) &&
+        // Only a person can supply a password, so a test of one enforces a promise to ask.
+        !tested.some(isPassword) &&
         // A promise that is stated of a stub is the developer's own word that it is to act.
         (tool.kind === 'toolset' ||
           likelyActs(app, tool) ||

@@ -1,12 +1,17 @@
 import { type App, defineRule, type Effect, type Report, type Tool } from '../../api';
-import { checksPrincipal, isPrincipal } from '../../authority';
+import { checksPrincipal, isPassword, isPrincipal } from '../../authority';
 import { adviceOn } from '../../conventions';
-import { mayWithhold, traceTo } from '../../queries';
+import { isOpen, mayWithhold, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
 /** The verb and the object of a tool that works on one existing record. */
 const ON_ONE_RECORD =
   /^(?:get|view|cancel|update|edit|modify|delete|remove|complete|reschedule)_([a-z]+?)(?:_(?:by_id|details|status|tool))?$/;
+/** Verbs that alter or spend what is already there. Adding a record, or paying in, is often open to all. */
+const ALTERS = /^(?:(?:update|edit|modify|change|delete|remove|cancel|close)_([a-z]+?)s?|withdraw|transfer|pay)(?:_|$)/;
+/** There a password is the thing that is changed, or a pin is a board's or a map's. */
+const ABOUT_THE_PASSWORD = /passw|passcode|(^|_)(pins?|otp|gpio|credentials?|log_?in)(_|$)/i;
+const OWN_RECORDS = /database|Firestore|MongoDB|records in memory/i;
 
 export default defineRule({
   id: 'tool-missing-authority-check',
@@ -22,9 +27,12 @@ export default defineRule({
         const checking = siblingsThatCheck(tool, sensitive);
         const scoping = sensitive.filter((other) => scopesItsRecords(other, tool));
         const sharing = scopeItsCollection(app, tool);
+        const asking = sensitive.filter((other) => asksPasswordForTheLike(other, tool));
         if (checking.length > 0) yield report(app, tool, checking, 'check who is asking');
         else if (scoping.length > 0) yield report(app, tool, scoping, "keep to the user's own records");
         else if (sharing.length > 1) yield report(app, tool, sharing, "keep to the user's own records");
+        else if (asking.length > 0)
+          yield { ...report(app, tool, asking, 'ask for a password or PIN'), confidence: 'medium', fixes: [] };
       }
     }
   },
@@ -67,6 +75,27 @@ function siblingsThatCheck(tool: Tool, sensitive: Tool[]): Tool[] {
   // Checking must be this agent's habit, not one tool's own need.
   if (checking.length * 2 < sensitive.length) return [];
   return checking.every(onlyScopes) && !skipsTheScope(tool, checking) ? [] : checking;
+}
+
+/** The sibling alters the app's records only after a test of a password, and this tool alters the same ones with none. */
+function asksPasswordForTheLike(sibling: Tool, tool: Tool): boolean {
+  const testsOne = ({ conditions = [] }: Effect): boolean => conditions.some(isPassword);
+  const altersWith = ({ name, effects }: Tool): Effect[] =>
+    // A password that is handed on is being stored, or is checked by the other side.
+    ALTERS.test(name) && !ABOUT_THE_PASSWORD.test(name) && !effects.some(({ passesPassword }) => passesPassword)
+      ? effects.filter(({ legs, system, isSetUp }) => legs.includes('C') && !isSetUp && OWN_RECORDS.test(system))
+      : [];
+  const guarded = altersWith(sibling).filter(testsOne);
+  return (
+    objectOf(sibling) === objectOf(tool) &&
+    isOpen(tool.gate.kind) &&
+    !tool.effects.some(testsOne) &&
+    altersWith(tool).some((effect) => guarded.some((other) => other.system === effect.system))
+  );
+}
+
+function objectOf({ name }: Tool): string {
+  return ALTERS.exec(name)?.[1] ?? 'money';
 }
 
 /** `list_orders` picks its rows by the signed-in user, so orders have owners, and `cancel_order` takes anyone's. */

@@ -8,7 +8,7 @@ const COSTLY =
 const RECORDS = /^(log|record|track|note|save|store|insert|categori[sz]e|flag|label|report)(_|[A-Z])|feedback|history/;
 /** Where the app keeps its own accounts, a write is the payment, but only in a tool that is named for making one. */
 const MOVES_MONEY =
-  /(^|_)(pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|reimburse|deposit|invest|donate|top_?up|checkout|scale|bulk)(_|$)|(make|send|process|execute|issue|initiate|place|submit|perform)_(\w+_)?(payment|money|order|transaction|withdrawal|investment|donation)/;
+  /(^|_)(pay|refund|charge|transfer|withdraw|purchase|buy|sell|trade|reimburse|deposit|invest|donate|top_?up|checkout|scale|bulk)(_|$)|(make|send|process|execute|issue|initiate|place|submit|perform)_(\w+_)?(payment|money|order|transaction|withdrawal|investment|donation)|(^|_)(deduct|debit|spend)_(\w+_)?(wallet|balance|funds|money|account|amount|credits?)(_|$)/;
 const STORE = /database|BigQuery|Firestore|MongoDB|Redis|Sheets|spreadsheet|records in memory/i;
 /** Beside such a tool, a transaction is an entry in the user's own books. */
 const KEEPS_BOOKS = /budget|transaction_?categor|categori[sz]e_?transaction/i;

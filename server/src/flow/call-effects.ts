@@ -25,7 +25,7 @@ import { circumstancesOf, contextNames } from './flows';
 import { type EffectDraft, type LibraryCall, placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
 import { withRepeatCounts } from './repeated-sends';
-import { selectedBefore } from './selectors';
+import { keysOfLookUp, selectedBefore } from './selectors';
 import { storeUseOf, tableUseOf } from './store-keys';
 import { hasTimeout, timedClientOf } from './timeouts';
 
@@ -50,7 +50,7 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     return resultOf(callee, args, site);
 
   const system = model.system ?? library.system;
-  const circumstances = circumstancesOf(machine, valuesOf(args));
+  const circumstances = circumstancesOf(machine, valuesOf(args), keysOfLookUp(callee, args, system));
   const common: Partial<Effect> = {
     ...circumstances,
     // A path's methods take the file from their object, where `open` takes it as an argument.

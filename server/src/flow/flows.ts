@@ -1,3 +1,4 @@
+import { isPassword } from '../../../rules/authority';
 import type { Effect, Flow, Sink } from '../../../rules/facts';
 import { checksFor, SHOWN } from '../python/checks';
 import type { Machine } from '../python/machine';
@@ -78,9 +79,13 @@ function withoutSearchTerms(bound: Value): Value {
   return { ...bound, items: bound.items.filter((slot) => !isTerm(slot)) };
 }
 
-/** What any effect's arguments and the tests before it say, whatever the library. */
-export function circumstancesOf(machine: Machine, args: Value[]): Pick<Effect, 'flows' | 'conditions' | 'usesContext'> {
-  const keys = args.some((value) => isChosen(value)) ? ownerKeysIn(args) : [];
+/** What any effect's arguments and the tests before it say, whatever the library. `ownKeys` are owners' keys by the call's form. */
+export function circumstancesOf(
+  machine: Machine,
+  args: Value[],
+  ownKeys: Value[] = [],
+): Pick<Effect, 'flows' | 'conditions' | 'usesContext' | 'passesPassword'> {
+  const keys = args.some((value) => isChosen(value)) ? [...ownerKeysIn(args), ...ownKeys] : [];
   return {
     flows: [
       ...namedFlows(machine, 'quantity', QUANTITY, [...args, ...numbersInRecords(machine, args)]),
@@ -90,6 +95,7 @@ export function circumstancesOf(machine: Machine, args: Value[]): Pick<Effect, '
       ...new Set(machine.checks.filter(({ sinks }) => sinks.includes('tested')).map(({ subject }) => subject)),
     ],
     usesContext: contextNames(args),
+    ...(taintOf(...args).some(({ kind, name }) => kind === 'model' && isPassword(name)) && { passesPassword: true }),
   };
 }
 

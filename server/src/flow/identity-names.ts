@@ -1,10 +1,10 @@
 // The names of arguments that say whose data is meant.
 
 const PERSON =
-  'user|customer|cust|member|patient|employee|emp|student|learner|guest|passenger|travell?er|shopper|buyer|cardholder|policyholder|account_holder|donor|resident|borrower|subscriber|applicant|candidate|taxpayer|caller|rider|farmer|citizen|attendee|participant|player|athlete|trainee|volunteer|voter|pupil|cliente|usuario|paciente|aluno|alumno|empleado|funcionario|pelanggan|pasien|kunden?';
-/** Their ids pick a person or a tenant, but their names are as often those of a company, a program or a colleague. */
+  'user|customer|cust|member|patient|employee|emp|student|learner|guest|passenger|travell?er|shopper|buyer|cardholder|policyholder|account_holder|donor|resident|borrower|subscriber|applicant|candidate|taxpayer|caller|rider|farmer|citizen|attendee|player|athlete|trainee|volunteer|voter|pupil|cliente|usuario|paciente|aluno|alumno|empleado|funcionario|pelanggan|pasien|kunden?';
+/** Their ids pick a person or a tenant, but their names are as often those of a company, a program, a colleague or a thing. */
 const KNOWN_BY_ID =
-  'account|tenant|client|org|organization|person|profile|owner|staff|driver|seller|merchant|salesperson|telegram|discord|whatsapp';
+  'account|tenant|client|org|organization|person|profile|owner|staff|driver|seller|merchant|salesperson|participant|telegram|discord|whatsapp';
 /** Their ids are as often those of a tree's nodes or of a message. */
 const KNOWN_BY_NAME = 'child|kid|guardian|sender';
 const ID = '(user_)?id|uu?id|identifier|number|no|email|phone';

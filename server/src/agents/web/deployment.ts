@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { Hazard } from '../../../../rules/facts';
 import type { Source } from '../../syntax/source';
+import { openOnFirebase } from './firebase-functions';
 import { DEPLOY_PRIVATELY, openByConfig, openOnModal, servesOpenGraphs } from './hosting';
 import { commandsOnly } from './launcher-scripts';
 
@@ -173,7 +174,12 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
       : (isAdk || modules.includes(moduleServedBy(command))) && !/^mcpo\b[^]*--api-key/.test(command),
   );
   if (serving.length + inCode.length === 0)
-    return [...openedByVariable(sources), ...openByConfig(sources), ...openOnModal(sources)].slice(0, 1);
+    return [
+      ...openedByVariable(sources),
+      ...openByConfig(sources),
+      ...openOnModal(sources),
+      ...openOnFirebase(sources),
+    ].slice(0, 1);
   const servers = serving.map(({ command, isAdk, at }) =>
     isAdk ? { name: folderSetUpBy(at.path) } : { name: moduleServedBy(command), file: fileServedBy(command, sources) },
   );

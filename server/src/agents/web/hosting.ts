@@ -17,7 +17,7 @@ const MODAL_ENDPOINT =
 const ONLY_REPORTS = /health|ping|status|version|^(index|root|home|ready|hello)$/;
 const MAX_FOLDERS_TO_README = 3;
 const PUBLIC_FLAG = '--allow-unauthenticated';
-const IS_PUBLIC = 'is deployed for anyone to call';
+export const IS_PUBLIC = 'is deployed for anyone to call';
 /** A hosting service picks the address itself, so binding to loopback is no remedy. */
 export const DEPLOY_PRIVATELY = 'Deploy it so that only signed-in callers reach it';
 

@@ -31,15 +31,7 @@ const MAX_CALLS_TO_CHECK = 3;
 /** `files` are those of one web app. */
 export function openRouteIn(files: Source[]): Note | undefined {
   const calls = new CallsByName(files);
-  const checks = (start: Definition): boolean =>
-    calls
-      .reach(
-        [start],
-        MAX_CALLS_TO_CHECK,
-        ({ node, text }) => node.kind !== 'assign' || !(MAKES_APP.test(text) || HOLDS_TOOLS.test(text)),
-      )
-      .some(({ text }) => AUTHENTICATES.test(text) || MAY_CHECK.test(text)) ||
-    calls.reach([start], 1, ({ node }) => node.kind === 'function').some(turnsCallersAway);
+  const checks = (start: Definition): boolean => mayCheckCallers(start, calls);
 
   const added = files.flatMap((source) =>
     [...codeAt(source, { start: 0, end: Infinity }).matchAll(ADDS_MIDDLEWARE)]
@@ -71,6 +63,19 @@ export function openRouteIn(files: Source[]): Note | undefined {
       at: { path: open.source.path, ...open.node.nameRange },
       message: `'${open.name}' runs the agent, and none of the app's checks covers it`,
     }
+  );
+}
+
+export function mayCheckCallers(start: Definition, calls: CallsByName): boolean {
+  return (
+    calls
+      .reach(
+        [start],
+        MAX_CALLS_TO_CHECK,
+        ({ node, text }) => node.kind !== 'assign' || !(MAKES_APP.test(text) || HOLDS_TOOLS.test(text)),
+      )
+      .some(({ text }) => AUTHENTICATES.test(text) || MAY_CHECK.test(text)) ||
+    calls.reach([start], 1, ({ node }) => node.kind === 'function').some(turnsCallersAway)
   );
 }
 

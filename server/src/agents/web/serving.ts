@@ -9,6 +9,7 @@ import type { Source, Sources } from '../../syntax/source';
 import { contains, descendants, nodesAround, type SyntaxNode } from '../../syntax/walk';
 import { loadedSources } from '../loaded-sources';
 import { CallsByName } from './calls-by-name';
+import { expressionAt, isHeldByProcess } from './held-ids';
 import { isRunPerVisit, keptInstances, keptObjects } from './kept-objects';
 import { type Definition, definitionsIn, handlersIn } from './web-routes';
 
@@ -81,11 +82,12 @@ function isHandedOn(runtime: Runtime, run: FrameworkCall, id: Slot | undefined):
   );
 }
 
-/** A literal, a setting, or an id that was generated once at start-up. A field of a request's model is none of these. */
+/** A literal, a setting, or an id that the process has only one of. A field of a request's model is none of these. */
 export function isSameForEveryCaller(runtime: Runtime, { value, site }: Slot): boolean {
   const { exports, sources } = runtime;
+  if (isHeldByProcess(runtime, site)) return true;
   // A field's default of None is no id, and leaves the id to the caller.
-  if (isNone(value) && sources.read(site.path)?.text.slice(site.start, site.end).includes('.')) return false;
+  if (isNone(value) && readsField(sources.read(site.path), site)) return false;
   const given = optionsOf(value).filter(
     (option) => !(option.kind === 'data' && /^[A-Z\d_]+$/.test(option.setting ?? '')),
   );
@@ -98,6 +100,11 @@ export function isSameForEveryCaller(runtime: Runtime, { value, site }: Slot): b
       ([path, variables]) => [...variables.values()].includes(value) && !isRunPerVisit(sources.read(path)),
     )
   );
+}
+
+function readsField(source: Source | undefined, site: Site): boolean {
+  const { start, end } = expressionAt(source, site) ?? site;
+  return source?.text.slice(start, end).includes('.') ?? false;
 }
 
 /** The code there puts the id together from literals and the module's constants alone, as in `PREFIX + BOT_NAME`. */

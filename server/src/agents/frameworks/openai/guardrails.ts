@@ -23,6 +23,7 @@ import type { AgentGraph } from './graph';
 import { hasFeature, SDK } from './model';
 import type { AgentNode } from './nodes';
 import { agentsOf } from './runs';
+import { unusedGuardrails } from './unused-guardrails';
 
 interface Guardrail {
   instance: Instance;
@@ -106,7 +107,14 @@ export function guardrailFaults(
       ),
       at: definitionOf(guardrail.callee),
     }));
-  return [...late, ...skipped, ...nodes.flatMap((node) => passedOver(runtime, graph, node)), ...lenient];
+  const places = nodes.flatMap((node) => [node.instance, ...graph.runsOf(node)]).map(({ site }) => site);
+  return [
+    ...late,
+    ...skipped,
+    ...unusedGuardrails(runtime, places),
+    ...nodes.flatMap((node) => passedOver(runtime, graph, node)),
+    ...lenient,
+  ];
 }
 
 /** Only the agent that gives the last answer has its output guardrails run, and a pure router never does. */
