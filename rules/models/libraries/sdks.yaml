@@ -115,6 +115,13 @@
   calls:
     - { methods: ['stravalib.Client.get_*', 'stravalib.client.Client.get_*'], effect: wait, timeoutFrom: [requests_session] }
 
+# Each function reads one browser's saved sign-ins.
+- modules: [browser_cookie3]
+  system: the host
+  rights: ambient
+  calls:
+    - { methods: ['browser_cookie3.*'], does: reads a browser's cookies, legs: [B] }
+
 # Anyone can add a food to the shared list.
 - modules: [myfitnesspal]
   system: a personal account or device
