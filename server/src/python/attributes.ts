@@ -7,6 +7,7 @@ import type { Machine } from './machine';
 import { nameOfModule, specialMember } from './module-names';
 import { partOfModulePath } from './package-listing';
 import { withMethod } from './passed-methods';
+import { queuedCall } from './queued-tasks';
 import { variablesOf } from './reflection';
 import { withPasswordInUrl, withSecretMember } from './secret-fields';
 import { parametersShown } from './signatures';
@@ -97,6 +98,7 @@ export function findAttribute(machine: Machine, object: Single, name: string, si
         return external(`functools.lru_cache.${name}`);
       return (
         object.fields.get(name)?.value ??
+        queuedCall(object, name, site) ??
         (name === '__name__' ? constant(functionName(object)) : name.startsWith('__') ? DATA : undefined)
       );
     case 'external':

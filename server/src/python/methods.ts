@@ -38,7 +38,8 @@ export const PLAIN_METHODS = new Set(
   `add append capitalize casefold clear copy count decode dict discard encode endswith extend find format get index insert isalnum isalpha
   isdigit isoformat items join json keys ljust lower lstrip model_dump model_dump_json partition pop remove removeprefix removesuffix replace
   reverse rfind rsplit rstrip setdefault sort split splitlines startswith strftime strip title to_dict total_seconds update upper values zfill
-  astimezone center date timestamp is_integer isdecimal islower isnumeric isspace isupper isoweekday rjust rpartition weekday`.split(
+  astimezone center date timestamp is_integer isdecimal islower isnumeric isspace isupper isoweekday rjust rpartition weekday
+  isascii isdisjoint isocalendar issubset issuperset most_common move_to_end popitem popleft quantize toordinal`.split(
     /\s+/,
   ),
 );
