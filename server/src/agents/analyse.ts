@@ -32,6 +32,7 @@ import { withoutSecrets } from './redaction';
 import { withRenderedReplies } from './rendering';
 import { isScreenedSave } from './screened-saves';
 import { listedServers, withoutRepeatedLaunches } from './server-lists';
+import { linkOwnServices } from './services';
 import { sharedHistories } from './web/shared-history';
 import { uncheckedContextsIn } from './tls-contexts';
 import { uncheckedPeersIn } from './unchecked-peers';
@@ -97,6 +98,7 @@ export function analyseUnit(
     settings.toolServers,
   );
   const { machine } = runtime;
+  const services = linkOwnServices(runtime);
   const failures = (): Note[] => machine.failures.map(({ reason, site }) => ({ message: reason, at: site }));
   const loadedFiles = (): string[] =>
     [...machine.modules.keys()].filter((path) => sources.kindOf(path) === 'file' && !machine.unread.has(path));
@@ -125,7 +127,7 @@ export function analyseUnit(
   const unfinished = failures()[0] ?? partlyRead;
   const additions = lateAdditions(runtime);
   const { remembering } = settings;
-  const recall = remembering && new Recall(runtime, remembering.earlier);
+  const recall = remembering && new Recall(runtime, remembering.earlier, services);
   const apps = ADAPTERS.flatMap(readOnce);
   const gaps = [partlyRead, shortageIn(project) ?? failures()[0]].filter((gap) => gap !== undefined);
   for (const app of apps) for (const gap of gaps) leaveOpen(app, gap);
@@ -202,5 +204,11 @@ export function analyseUnit(
     unfinished: unfinished && unreviewedAfter(unfinished, unit.frameworks),
   };
   const memory = remembering && recall?.memory(remembering.read);
-  return { ...withoutSecrets(analysis, texts), loaded, memory, toolRuns: recall?.runs };
+  const ofServices = services.sources;
+  return {
+    ...withoutSecrets(analysis, [...texts, ...ofServices]),
+    loaded: [...new Set([...loaded, ...ofServices.map(({ path }) => path)])],
+    memory,
+    toolRuns: recall?.runs,
+  };
 }

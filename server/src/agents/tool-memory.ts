@@ -40,6 +40,8 @@ export class Recall {
   constructor(
     private readonly runtime: Runtime,
     memory: ToolMemory | undefined,
+    /** A tool that looks for a route depends on files that its footprint does not show. */
+    private readonly services: { lookUps: number },
   ) {
     const { machine, setUp, quietRuns } = runtime;
     const [births, steps] = [machine.heap.stamp(), machine.budget.startUpSteps];
@@ -67,9 +69,10 @@ export class Recall {
     }
     this.runs++;
     if (key === undefined) return read();
-    const loaded = modules.size;
+    const [loaded, { lookUps }] = [modules.size, this.services];
     const [[answer, footprint], steps] = budget.measure(() => runtime.tracing(read));
-    if (steps && !footprint.hasSideEffects && modules.size === loaded && isPlainData(answer)) {
+    const standsAlone = !footprint.hasSideEffects && modules.size === loaded && lookUps === this.services.lookUps;
+    if (steps && standsAlone && isPlainData(answer)) {
       const ran = [...footprint.ran].flatMap(([path, all]) => [...all].map(({ start, end }) => ({ path, start, end })));
       // Later stages change facts in place.
       this.entries.set(key, { answer: structuredCopy(answer, []), pending: [], ran, steps });

@@ -33,6 +33,11 @@ export class Observation {
   readonly records = new KeptRecords();
   readonly pending = new PendingActions();
   readonly quotedByErrors: Origin[] = [];
+  /** The requests whose route was read, and those whose reply may hold more than that showed. One call can be both. */
+  readonly readReplies: Site[] = [];
+  readonly unreadReplies: Site[] = [];
+  /** What those routes read and answer with. */
+  readonly inReplies: { read: Site; request: Site }[] = [];
   result?: Value;
   raises = false;
   logs = false;

@@ -30,8 +30,10 @@ export function summarise(
     .filter((effect) => effect.ownFiles !== 'settings')
     .map((effect) => {
       const picked = withPicks(effect, observation);
-      const isReturned = returned.some(({ at }) => isSamePlace(at, effect.at));
-      return isReturned ? withReply(picked, tool.name) : { ...picked, isKeptBack: true };
+      const requests = observation.inReplies.filter(({ read }) => isSamePlace(read, effect.at));
+      const places = [effect.at, ...requests.map(({ request }) => request)];
+      const isReturned = returned.some(({ at }) => places.some((place) => isSamePlace(at, place)));
+      return isReturned ? withReply(picked, tool.name, observation) : { ...picked, isKeptBack: true };
     })
     .map((effect) => (effect.writes && observation.savesChosenText ? { ...effect, savesChosenText: true } : effect))
     .flatMap(withEvadedWrite);
@@ -79,12 +81,13 @@ export function withUsedReply(effect: Effect): Effect {
 }
 
 /** The reply to a write is a receipt. But a tool that is not named for an action may have sent its request for the reply. */
-function withReply(effect: Effect, toolName: string): Effect {
+function withReply(effect: Effect, toolName: string, { readReplies, unreadReplies }: Observation): Effect {
+  const isAmong = (sites: Site[]): boolean => sites.some((site) => isSamePlace(site, effect.at));
   const isWrite =
     effect.kind === 'request' && effect.legs.join() === 'C' && !effect.chosenHost && !effect.acts?.includes('deletes');
-  return isWrite && !isNamedForAnAction(toolName)
-    ? { ...effect, unknownLegs: [...new Set<Leg>([...effect.unknownLegs, 'A', 'B'])] }
-    : effect;
+  if (!isWrite || isNamedForAnAction(toolName)) return effect;
+  const doubts: Leg[] = isAmong(readReplies) && !isAmong(unreadReplies) ? ['B'] : ['A', 'B'];
+  return { ...effect, unknownLegs: [...new Set([...effect.unknownLegs, ...doubts])] };
 }
 
 /** The read keeps the flows, so that the weak check is reported once. */

@@ -7,6 +7,7 @@ import { callersTokenIn, holdsRequestToken } from '../held-credentials';
 import { areLoopback, isLocalUrl } from '../local-urls';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { readsByOrigin } from '../observation';
+import { throughOwnService } from '../own-services';
 import { wordsIn } from '../purposes';
 import { credentialOf } from './http-client';
 import { otherAddresses } from './other-addresses';
@@ -36,8 +37,9 @@ export function requestEffects(call: LibraryCall): EffectDraft[] {
       narrowedByReply(call, classifyRequest(call, { ...target, method: each, credential, hostSettings, setting })),
     ),
   );
+  const sent = possible.map((parts) => ({ parts, setting: settingsOfHost(parts)[0] }));
   return [
-    ...requests,
+    ...throughOwnService({ call, methods, urls: sent, setting }, requests),
     ...otherAddresses(call, possible),
     ...accountBehind(requests),
     ...writtenTo(call, 'savedAs'),

@@ -1,13 +1,11 @@
 // The routes that start-up code gives a FastAPI app, directly or through routers.
 import type { Runtime } from '../../../flow/runtime';
-import { argumentAt, valuesOf } from '../../../python/arguments';
+import { argumentAt } from '../../../python/arguments';
 import {
   type Arguments,
-  type External,
   type FunctionValue,
   isNone,
   literalsOf,
-  optionsOf,
   settled,
   type Site,
   type Slot,
@@ -15,6 +13,7 @@ import {
 } from '../../../python/values';
 import { lastName, nodesAround } from '../../../syntax/walk';
 import { membersOf } from '../../fields';
+import { CHANGES_UNSEEN, endpointOf, settingsOf, type Use, usesOn, VERB } from '../../web/route-uses';
 
 export interface Route {
   method: string;
@@ -28,51 +27,10 @@ export interface Route {
   site: Site;
 }
 
-interface Use {
-  method: string;
-  args: Arguments;
-  site: Site;
-  /** The function that was being defined, if the call decorates it. */
-  decorated?: FunctionValue;
-}
-
-const HOLDER = /^fastapi\.(?:\w+\.)?(?:FastAPI|APIRouter)(?:\.(.+))?$/;
-const VERB = /^(get|post|put|patch|delete|head|options)$/;
 /** None of these adds to the OpenAPI document. */
 const ADDS_NOTHING =
   /^(state\..+|mount|(add_)?(middleware|exception_handler|route)|on_event|add_event_handler|(add_api_)?websocket(_route)?|openapi)$/;
-/** What changes an app's routes or providers with no call that is noted: an assignment, or a module loaded by a computed name. */
-const CHANGES_UNSEEN =
-  /^[^#\n]*(\.routes\s*\+?=(?!=)|\.dependency_overrides(\[.*\])?\s*=(?!=)|\b(import_module|__import__)\((?!\s*["'][\w.]+["']\s*[,)])|\.exec_module\()/m;
 const MAX_NESTING = 8;
-const ESCAPE = '<escape>';
-
-/** An app or a router is told from another by the arguments of the call that made it. */
-const usesOf = new WeakMap<Arguments, Use[]>();
-
-function settingsOf(value: Value): Arguments | undefined {
-  return value.kind === 'external' && HOLDER.test(value.path) ? value.calls[0]?.args : undefined;
-}
-
-/** Notes a call of an app's or a router's method, or one that hands either to a library that has no model. */
-export function noteRouteCall(runtime: Runtime, callee: External, args: Arguments, site: Site): void {
-  if (!runtime.isStartingUp) return;
-  const note = (holder: Value, use: Use): void => {
-    const key = settingsOf(holder);
-    if (key) usesOf.set(key, [...(usesOf.get(key) ?? []), use]);
-  };
-  const method = HOLDER.exec(callee.path)?.[1];
-  if (method) {
-    const isHere = ({ definition, scope }: FunctionValue): boolean =>
-      scope.module.path === site.path && definition.decorators.some(({ start }) => start === site.start);
-    const decorated = runtime.definitions.findLast(
-      (each): each is FunctionValue => each.kind === 'function' && isHere(each),
-    );
-    note(callee, { method, args, site, decorated });
-  } else if (!runtime.isModelled(callee.path)) {
-    for (const value of valuesOf(args).flatMap(optionsOf)) note(value, { method: ESCAPE, args, site });
-  }
-}
 
 /** The routes so far. Undefined if there may be others, or if one cannot be read. */
 export function routesOf(runtime: Runtime, app: Value | undefined): Route[] | undefined {
@@ -96,7 +54,7 @@ function isHandedToUnreadCode({ startUp, sources, machine }: Runtime): boolean {
 function routesIn(runtime: Runtime, holder: Value, depth: number): Route[] | undefined {
   const settings = settingsOf(settled(holder));
   if (!settings || depth > MAX_NESTING || settings.keywords.has('routes')) return undefined;
-  const uses = (usesOf.get(settings) ?? []).filter(({ method }) => !ADDS_NOTHING.test(method));
+  const uses = usesOn(settings).filter(({ method }) => !ADDS_NOTHING.test(method));
   const found = uses.map((use) => {
     if (use.method !== 'include_router') return routesFrom(runtime, use);
     const router = argumentAt(use.args, 0, 'router')?.value;
@@ -118,16 +76,6 @@ function routesFrom(runtime: Runtime, use: Use): Route[] | undefined {
   const route = { path, tags: [], endpoint, dependencies: [], args, site };
   const routes = (listed.length > 0 ? listed : ['get']).map((each) => ({ ...route, method: each.toUpperCase() }));
   return under(runtime, args, routes);
-}
-
-/** The function as the route's decorator got it, with any wrappers that are written below that. */
-function endpointOf({ decorated, site }: Use): Value | undefined {
-  if (!decorated) return undefined;
-  const { definition, scope } = decorated;
-  const below = definition.decorators.filter(({ start }) => start > site.start);
-  if (below.every((each) => each.kind === 'call' && VERB.test(lastName(each.callee) ?? ''))) return decorated;
-  const bound = scope.variables.get(definition.name);
-  return bound?.kind === 'function' && (bound.wraps ?? bound).definition === definition ? bound : undefined;
 }
 
 /** Applies the settings of a route, a router or an `include_router` call. */
@@ -160,7 +108,7 @@ export function certainTextsIn(runtime: Runtime, slot: Slot | undefined): string
 }
 
 /** Undefined unless every member is a known text. */
-function textsIn({ machine }: Runtime, slot: Slot | undefined): string[] | undefined {
+export function textsIn({ machine }: Runtime, slot: Slot | undefined): string[] | undefined {
   const members = slot && !isNone(slot.value) ? membersOf(machine, slot) : [];
   const texts = members.map(({ value }) => textOf(value));
   return texts.every((text) => text !== undefined) ? texts : undefined;

@@ -17,7 +17,7 @@ import {
 import type { Adapter } from '../../adapter';
 import { callThroughSession } from '../../mcp-sessions';
 import { plainObject } from '../../tool-calls';
-import { noteRouteCall } from './api-routes';
+import { noteRouteCall } from '../../web/route-uses';
 import { readServers } from './app';
 import { callDuringTool } from './calls';
 import { applyDecorator, callServerMethod, isServer, newEntry, record } from './registry';

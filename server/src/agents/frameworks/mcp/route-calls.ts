@@ -12,7 +12,6 @@ import {
   DATA,
   type External,
   type FunctionValue,
-  type Instance,
   lastSegment,
   OPAQUE,
   optionsOf,
@@ -28,7 +27,13 @@ import type { Route } from './api-routes';
 const MARKER = /^(Depends|Security|Header|Cookie)$/;
 const SUPPLIED = /^(fastapi|starlette)\.(\w+\.)*(Request|HTTPConnection|Response|BackgroundTasks|SecurityScopes)$/;
 
-export function callRoute({ machine }: Runtime, { endpoint, dependencies }: Route, context: Instance): Value {
+/** `sent` gives the parameters that come with the request. */
+export function callRoute(
+  { machine }: Runtime,
+  { endpoint, dependencies }: Pick<Route, 'endpoint' | 'dependencies'>,
+  request: Value | undefined,
+  sent: Inject = (callee, parameter) => validatedArgument(machine, callee, parameter),
+): Value {
   const site = definitionOf(endpoint);
   // FastAPI calls each provider once for a request.
   const provided = new Map<FunctionValue, Value>();
@@ -62,7 +67,7 @@ export function callRoute({ machine }: Runtime, { endpoint, dependencies }: Rout
   const inject: Inject = (callee, parameter) => {
     const types = annotatedTypes(machine, callee, parameter);
     const supplied = types.find((type): type is External => type.kind === 'external' && SUPPLIED.test(type.path));
-    if (supplied) return supplied.path.endsWith('.Request') ? context.fields.get('request')?.value : supplied;
+    if (supplied) return supplied.path.endsWith('.Request') ? request : supplied;
     const marker = markerOf(machine, callee, parameter);
     const kind = marker && lastSegment(marker.path);
     const provider = providerOf(marker) ?? types[0];
@@ -70,7 +75,7 @@ export function callRoute({ machine }: Runtime, { endpoint, dependencies }: Rout
     if ((kind === 'Depends' || kind === 'Security') && !extendsFrom(provider, 'pydantic')) return provide(provider);
     // fastmcp lists headers among a tool's arguments, but a credential comes from the host, whose headers win.
     if (kind === 'Cookie' || (kind === 'Header' && isSecretName(parameter.name))) return DATA;
-    return validatedArgument(machine, callee, parameter);
+    return sent(callee, parameter);
   };
   for (const { value } of dependencies.flatMap((slot) => membersOf(machine, slot))) provide(providerOf(value));
   return callWithChosenArguments(machine, endpoint, inject, site);

@@ -108,7 +108,13 @@ function readRoute(serving: Serving, route: Route, name: string): ServedSpec {
   const { endpoint, args, site } = route;
   const definition = definitionOf(endpoint);
   const read = (): ServedSpec =>
-    readBody(serving, name, definition, (context) => callRoute(runtime, route, context), new Map());
+    readBody(
+      serving,
+      name,
+      definition,
+      (context) => callRoute(runtime, route, context.fields.get('request')?.value),
+      new Map(),
+    );
   // Dependencies can be given far from the function, where an edit would not show that its result is stale.
   const spec =
     route.dependencies.length > 0 ? read() : recallOrRead(runtime, `route ${name} ${server.born}`, endpoint, read);
