@@ -2,6 +2,7 @@
 import { configuredUrls, type LocalAddress, localAddressOf } from '../../flow/deployed-addresses';
 import type { SentRequest } from '../../flow/own-services';
 import type { Runtime } from '../../flow/runtime';
+import { unquoted } from '../../python/quoted';
 import { concatenate, HOLE, type Part, withHoles } from '../../python/text';
 import { DATA, isNone, optionsOf, type Value } from '../../python/values';
 
@@ -31,7 +32,8 @@ export function messagesOf(runtime: Runtime, { call, methods, urls, setting }: S
   const whole = candidates.filter((parts) => !/^\w+:\/\/[^/]*:\u{fffc}/u.test(withHoles(parts)));
   const given = (name: string): Value | undefined =>
     optionsOf(setting(name)).some((option) => !isNone(option)) ? setting(name) : undefined;
-  const raw = given('data') ?? given('content');
+  const text = given('data') ?? given('content');
+  const raw = unquoted(text, 'literal') ?? text;
   // Text is no record, even where one argument is all that varies in it.
   const form = raw && (optionsOf(raw).every(({ kind }) => kind === 'dict') ? raw : DATA);
   const sent = {
