@@ -75,9 +75,10 @@ export class Service {
       });
       const { effects, unresolved } = summarise(observation, { name, definition: site, doesOtherWork: true });
       const judged = [...withAuthors(runtime, effects, name), ...readsOfFilledStores(runtime, site)];
-      const isRead = unresolved.length === 0 && observation.frameworkCalls.length === 0;
+      const shown = judged.filter(({ basis }) => basis !== 'guess');
+      const isRead = unresolved.length + observation.frameworkCalls.length === 0 && shown.length === judged.length;
       return {
-        routes: [{ name, effects: judged.filter(({ basis }) => basis !== 'guess').map(asTools) }],
+        routes: [{ name, effects: shown.map(asTools) }],
         isWhole: isRead && seen.isExact && !route.isWrapped && !this.doesMore,
         changesMemory: seen.changesMemory,
       };
