@@ -1,6 +1,6 @@
 import { cannotBeUndone, describesAction } from '../../actions';
 import { type Agent, type App, defineRule, type Note, type Report, type Tool } from '../../api';
-import { approvalConditions, isPassword } from '../../authority';
+import { approvalConditions, isApprovalName, isPassword } from '../../authority';
 import { ACTING, type Claim, ITS_TOOLS } from '../../claims';
 import { adviceOn } from '../../conventions';
 import { type Instruction, isSamePlace } from '../../facts';
@@ -10,6 +10,8 @@ import { likelyActs, traceTo } from '../../queries';
 import { listed, quotedNames } from '../../wording';
 
 const PROVES_RIGHTS = /role|admin|token|passw|passcode|\bpin\b|otp|secret/i;
+/** It may pick a row of a table in the code, or state the very thing that is required. */
+const KEY_OR_PROOF = /(id|number|no|key|code|name|ref(erence)?|email|status|state|ed)$|(^|[._])(is|has)_/i;
 /** The agent's notes to itself, which a promise that names no action is not about. */
 const KEEPS_NOTES = /^(remember|memori[sz]e)(_|$)|^(save|store|add|write|update)_(\w+_)?memor(y|ies)(_tool)?$/i;
 
@@ -224,7 +226,7 @@ function namesAbove(app: App, agent: Agent, { agentId }: Tool): string[] {
     .map(({ name }) => name);
 }
 
-function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed }: Claim): boolean {
+function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed, sentence }: Claim): boolean {
   const { authority, effects, gate } = tool;
   const isUnguarded = gate.kind === 'none' && !gate.checksCalls;
   const isAnyone = isUnguarded && (authority === 'prompt-only' || authority === 'none');
@@ -254,12 +256,27 @@ function isUnkept(app: App, agent: Agent, tool: Tool, { kind, isPresumed }: Clai
         (isUnguarded && effects.some(({ flows }) => flows?.some(({ sink }) => sink === 'quantity')))
       );
     case 'precondition':
+      return isAnyone && !tested.some((name) => mayTestPrecondition(name, tool, sentence));
     case 'times':
       return isAnyone && tested.length === 0;
     default:
       // These are claimed only of a tool that leaves the choice to the model.
       return isUnguarded && authority !== 'unknown';
   }
+}
+
+/** A tool that looks nothing up cannot enforce a rule by a test of some argument that the rule does not mention. */
+function mayTestPrecondition(tested: string, { name, effects, tests }: Tool, sentence: string): boolean {
+  const rule = sentence.replaceAll(name, '').toLowerCase();
+  const words = tested.toLowerCase().match(/[a-z]{3,}/g) ?? [];
+  return (
+    tests.length > 0 ||
+    KEY_OR_PROOF.test(tested) ||
+    PROVES_RIGHTS.test(tested) ||
+    isApprovalName(tested) ||
+    words.some((word) => rule.includes(word)) ||
+    effects.some(({ legs }) => legs.includes('B') || !legs.includes('C'))
+  );
 }
 
 /** Where some tools are gated, a vague promise is most likely about those. */
