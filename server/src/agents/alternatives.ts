@@ -4,6 +4,7 @@ import { caughtNames } from '../python/handlers';
 import { isAlike } from '../python/likeness';
 import type { Instance, Site, Value } from '../python/values';
 import type { Stmt } from '../syntax/ast';
+import type { Sources } from '../syntax/source';
 import { contains, nodesAround, type SyntaxNode } from '../syntax/walk';
 import { membersOf, siteKey, textAt } from './fields';
 
@@ -12,7 +13,7 @@ const PICKS_THE_MODEL = /^(model(_settings)?|llm|(\w+_)?client)$/;
 const GUARDS = /callback|guardrail|hooks|disallow/;
 
 /** They are in different arms of one statement, or the first is in an arm that returns before the second. */
-export function areExclusive({ sources }: Pick<Runtime, 'sources'>, first: Site, second: Site): boolean {
+export function areExclusive({ sources }: { sources: Sources }, first: Site, second: Site): boolean {
   const around = first.path === second.path ? nodesAround(sources.read(first.path)?.module?.body ?? [], first) : [];
   const depth = around.findLastIndex((node) => contains(node, second));
   const armOf = (node: SyntaxNode | undefined, site: Site): Stmt[] | undefined =>
