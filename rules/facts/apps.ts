@@ -13,6 +13,8 @@ export interface Instruction {
   stateKeys: string[];
   /** The reads whose results are put into it. */
   reads: Effect[];
+  /** It holds part of the conversation so far. `picks` are the tools or authors that its code tests for, by name or variable. */
+  quotesEvents?: { part: 'results' | 'replies'; picks: string[] };
 }
 
 /** A system prompt that one node of a graph writes. */

@@ -31,6 +31,8 @@ export interface Hazard extends Note {
   advice?: string;
   /** It holds only if a model writes one of these keys of the state. */
   stateKeys?: string[];
+  /** A tool returns the page, so it holds only if some tool saves the model's text as HTML. */
+  isUnsaved?: boolean;
   /** What renders the markup strips its scripts, and keeps its links and images. */
   stripsScripts?: boolean;
   /** Where the app reads back what this saves, if that is no framework's memory. */

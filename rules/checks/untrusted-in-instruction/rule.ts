@@ -47,10 +47,10 @@ function exposuresIn(app: App): Exposure[] {
     const hasPowers = tools.length + handsTo.length > 0;
     const home = instruction && nodePrompts.find(({ at }) => isSamePlace(at, instruction.at));
     const isOneOfMany = nodePrompts.some(({ node }) => node !== home?.node);
-    const own = instruction && exposureOf(app, instruction);
+    const own = instruction && exposureOf(app, agent, instruction);
     const others = nodePrompts.flatMap((prompt) => {
       const { node, offers } = prompt;
-      const exposure = own && node === home?.node ? undefined : exposureOf(app, prompt);
+      const exposure = own && node === home?.node ? undefined : exposureOf(app, agent, prompt);
       return exposure ? [{ ...exposure, name: node, subject: `${name}/${node}`, hasPowers: offers.length > 0 }] : [];
     });
     return [
@@ -68,13 +68,19 @@ function exposuresIn(app: App): Exposure[] {
 
 function exposureOf(
   app: App,
+  agent: Agent,
   instruction: Instruction,
 ): Pick<Exposure, 'instruction' | 'cause' | 'related'> | undefined {
   const fromState = instruction.stateKeys.flatMap((key) => untrustedWrites(app, key).slice(0, 1));
   const fromReads = instruction.reads
     .filter(({ legs, confidence }) => legs.includes('A') && confidence !== 'low')
     .map((effect) => ({ at: effect.at, message: describeLeg({ effect }), definition: [] }));
-  const ways = [...fromState, ...fromReads, ...recalledReplies(app, instruction)];
+  const ways = [
+    ...fromState,
+    ...fromReads,
+    ...recalledReplies(app, instruction),
+    ...quotedEvents(app, agent, instruction),
+  ];
   const related = ways.flatMap(({ at, message, definition }) => [{ at, message: capitalised(message) }, ...definition]);
   return ways[0] && { instruction, cause: ways[0].message, related };
 }
@@ -87,6 +93,32 @@ function recalledReplies(app: App, { reads }: Instruction): (Note & { definition
     const message = `it is given recalled replies, which were saved although ${describeLeg(source)}`;
     return [{ at: recall.at, message, definition: [{ at, message: 'They are saved here' }] }];
   });
+}
+
+/** The instruction is built from earlier events: those of the tools or agents that its code names, or else any. */
+function quotedEvents(app: App, agent: Agent, { quotesEvents }: Instruction): (Note & { definition: Note[] })[] {
+  if (!quotesEvents) return [];
+  const { part, picks } = quotesEvents;
+  const isPicked = ({ name }: { name: string }): boolean => picks.some((pick) => stemOf(pick) === stemOf(name));
+  // An agent that is used as a tool has a session of its own.
+  const sessions = app.agents.map((root) => inRunningOrder(app.agents, [root])).filter((all) => all.includes(agent));
+  const [agents = []] = sessions.sort((a, b) => b.length - a.length);
+  const reader =
+    surestReader(agents.flatMap(({ tools }) => tools).filter(isPicked)) ??
+    (picks.length > 0 ? agents.filter(isPicked) : [agent])
+      .map((author) => readerBehind({ ...app, agents }, author))
+      .find(Boolean);
+  if (!reader) return [];
+  const message =
+    part === 'results'
+      ? `it quotes tools' results from the session's events, and '${reader.name}' returns untrusted input`
+      : `it quotes replies from the session's events, which can repeat what '${reader.name}' reads`;
+  return [{ at: reader.registration, message, definition: traceTo(reader).slice(1) }];
+}
+
+/** A tool's class or variable is named much as the tool is. */
+function stemOf(name: string): string {
+  return name.toLowerCase().replace(/[\W_]|tool|instance/g, '');
 }
 
 /** An agent's reply can repeat what it read itself, and what an earlier agent of the same conversation read. */

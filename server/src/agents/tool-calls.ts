@@ -2,6 +2,7 @@
 import type { Hazard } from '../../../rules/facts';
 import { describeLeak, secretsInUncaught } from '../flow/failed-requests';
 import { secretIn } from '../flow/held-credentials';
+import { returnedPages } from '../flow/html-documents';
 import type { Observation } from '../flow/observation';
 import { annotatedTypes, chosenByModel, visibleParameters } from '../flow/parameters';
 import { noteRecordType } from '../flow/record-fields';
@@ -66,8 +67,16 @@ export function definitionOf(callee: FunctionValue): Site {
   return { path: shown.scope.module.path, ...shown.definition.nameRange };
 }
 
+/** What is wrong with a tool's result. */
+export function hazardsReturned({ sources }: Runtime, observation: Observation, definition: Site): Hazard[] {
+  return [
+    ...secretsReturned(observation, definition),
+    ...returnedPages(observation.result, definition, () => sources.read(definition.path)),
+  ];
+}
+
 /** A function that hands back an exception's text is one cause, however many tools pass that on. */
-export function secretsReturned({ result }: Observation, definition: Site): Hazard[] {
+function secretsReturned({ result }: Observation, definition: Site): Hazard[] {
   const subject = secretIn(result) ?? (taintOf(result).includes(ENVIRON) ? 'os.environ' : undefined);
   if (!subject) return [];
   const places = taintOf(result).flatMap((origin) =>

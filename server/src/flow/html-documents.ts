@@ -10,8 +10,11 @@ import {
   type Single,
   type Site,
   stringsOf,
+  type Taint,
   type Value,
 } from '../python/values';
+import type { Source } from '../syntax/source';
+import { descendants, nodesAround } from '../syntax/walk';
 
 const MAKES_HTML =
   /^(email|sendgrid|resend|jinja2|flask_mail|fastapi_mail|django\.core\.mail|postmarker|mailjet_rest|sib_api_v3_sdk)\.|^(requests|httpx|aiohttp)\..*\bpost$/;
@@ -24,8 +27,12 @@ export function htmlDocuments(callee: External, args: Arguments, at: Site): Haza
   const isFile = WRITES_TEXT.test(callee.path);
   if (!isFile && !MAKES_HTML.test(callee.path)) return [];
   const isPage = isFile || callee.path.startsWith('jinja2.');
-  const markup = isFile ? pagesIn(args) : isPage ? filledIn(callee, args) : htmlBody(lastSegment(callee.path), args);
-  const raw = taintOf(...markup).filter(({ tags }) => !tags?.includes('html'));
+  const markup = isFile
+    ? pagesIn(args.positional[0]?.value)
+    : isPage
+      ? filledIn(callee, args)
+      : htmlBody(lastSegment(callee.path), args);
+  const raw = unescapedIn(markup);
   const stateKeys = raw.some(({ kind }) => kind === 'model' || kind === 'output')
     ? undefined
     : raw.flatMap(({ kind, name }) => (kind === 'state' && name.split('.')[1]) || []);
@@ -35,9 +42,37 @@ export function htmlDocuments(callee: External, args: Arguments, at: Site): Haza
   return [{ kind: 'html-output', at, subject: isPage ? 'template' : 'mail', message, stateKeys, confidence: 'medium' }];
 }
 
+/** A tool may hand its page to the model, for another tool to save. `at` is in the tool's definition. */
+export function returnedPages(result: Value | undefined, at: Site, sourceOf: () => Source | undefined): Hazard[] {
+  const fields = optionsOf(result).flatMap((each) => (each.kind === 'dict' ? [...each.entries.values()] : []));
+  const pages = [result, ...fields.map(({ value }) => value)].flatMap(pagesIn);
+  if (!unescapedIn(pages).some(({ kind }) => kind === 'model')) return [];
+  const tool = nodesAround(sourceOf()?.module?.body ?? [], at).findLast(({ kind }) => kind === 'function');
+  const { start, end } =
+    descendants(tool ? [tool] : []).find(
+      (node) =>
+        node.kind === 'template' && node.parts.some((part) => typeof part === 'string' && OPENS_PAGE.test(part)),
+    ) ?? at;
+  const message = 'is put into an HTML page';
+  return [
+    {
+      kind: 'html-output',
+      at: { path: at.path, start, end },
+      subject: 'template',
+      message,
+      isUnsaved: true,
+      confidence: 'medium',
+    },
+  ];
+}
+
+function unescapedIn(markup: (Value | undefined)[]): Taint {
+  return taintOf(...markup).filter(({ tags }) => !tags?.includes('html'));
+}
+
 /** A page of the developer's with holes in it. One that the model writes whole is the work that was asked for. */
-function pagesIn(args: Arguments): Value[] {
-  return optionsOf(args.positional[0]?.value).filter(
+function pagesIn(value: Value | undefined): Value[] {
+  return optionsOf(value).filter(
     (text) => text.kind === 'text' && text.parts.some((part) => typeof part === 'string' && OPENS_PAGE.test(part)),
   );
 }

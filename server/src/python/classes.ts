@@ -4,7 +4,8 @@ import { enumValue, equals } from './conditions';
 import { partOf } from './containers';
 import { join } from './join';
 import type { Machine } from './machine';
-import { isChosen, settingNamed } from './taint';
+import { quoted } from './quoted';
+import { isChosen, settingNamed, taintOf, withoutSecrets } from './taint';
 import { validated } from './typed-fields';
 import { runValidators } from './validators';
 import {
@@ -13,6 +14,7 @@ import {
   type External,
   constant,
   DATA,
+  data,
   external,
   type Instance,
   lastSegment,
@@ -186,17 +188,20 @@ export function declaredNames(of: ClassValue): string[] {
   return [...fieldAnnotations(of).keys()];
 }
 
-/** A record's fields as a dict, in which the code may go on to replace one. */
+/** A record's fields as a dict, in which the code may go on to replace one, or as JSON text. */
 export function dumpedRecord(
   machine: Machine,
   { owner, path }: External,
   args: Arguments,
   site: Site,
 ): Value | undefined {
-  if (!owner?.of || !/\.BaseModel\.(model_dump|dict)$/.test(path) || args.keywords.size > 0) return undefined;
+  if (!owner?.of || !/\.BaseModel\.(model_dump(_json)?|dict)$/.test(path)) return undefined;
+  if ([...args.keywords.keys()].some((keyword) => keyword !== 'indent')) return undefined;
   const names = declaredNames(owner.of);
   if (names.length === 0) return undefined;
-  return machine.heap.dict(names.map((name) => [name, { value: machine.attribute(owner, name, site), site }]));
+  const fields = machine.heap.dict(names.map((name) => [name, { value: machine.attribute(owner, name, site), site }]));
+  // A field's type may print its secret as a mask.
+  return path.endsWith('_json') ? quoted(data(withoutSecrets(taintOf(fields))), 'literal', fields) : fields;
 }
 
 function enumMembers(of: ClassValue, wanted: Value | undefined): Value {

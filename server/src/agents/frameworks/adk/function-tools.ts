@@ -14,7 +14,7 @@ import { fieldOf, instancesIn, isOn, symbolOf } from '../../fields';
 import { noteForeignRuns } from '../../foreign-agents';
 import { ARTIFACTS } from '../../inputs/saved-uploads';
 import { connectionOf, extensionOf } from '../../mcp-connections';
-import { openDict, secretsReturned } from '../../tool-calls';
+import { openDict, hazardsReturned } from '../../tool-calls';
 import { baseSpec, type ToolSpec } from '../../tool-spec';
 import { type Answer, asksForApproval, callAsTool, type CallContext, consoleAnswerFor, makeContext } from './context';
 import { rootsOf } from './launches';
@@ -50,7 +50,7 @@ export function readBody(
       ...baseSpec(name, 'function', definition),
       ...summary,
       ...runs,
-      ...sideFacts(observation, context, definition, openArguments),
+      ...sideFacts(runtime, observation, context, definition, openArguments),
       extension: ownMcpClient(runtime, observation, definition),
       operations: [{ name, acts }],
       ownGate: typedApproval(observation, definition),
@@ -174,6 +174,7 @@ export function inheritsPlugins({ machine }: Runtime, agentTool: Instance): bool
 
 /** What a run shows besides its effects. */
 export function sideFacts(
+  runtime: Runtime,
   observation: Observation,
   { state }: CallContext,
   definition: Site,
@@ -212,7 +213,7 @@ export function sideFacts(
   return {
     stateWrites: [...stateWrites, ...artifacts],
     memory: [...lasting, ...saves.map(({ at, message }) => ({ at, message, scope: 'user' as const }))],
-    hazards: [...observation.hazards, ...saves, ...secretsReturned(observation, definition)],
+    hazards: [...observation.hazards, ...saves, ...hazardsReturned(runtime, observation, definition)],
     tests: contextNames(observation.undecided),
   };
 }

@@ -22,7 +22,7 @@ import type { Adapter } from '../../adapter';
 import { fieldOf, symbolOf } from '../../fields';
 import { plainObject } from '../../tool-calls';
 import { callAsTool } from './context';
-import { callThroughToolset, driveToolset } from './driven-toolsets';
+import { callThroughToolset, driveToolset, evaluateWithToolsets } from './driven-toolsets';
 import { frontEndHazards, modulesRunBy, remoteRun, remoteRuns, RUNS_REMOTE_AGENT } from './front-ends';
 import { RUN_METHODS } from './function-tools';
 import { readApps } from './graph';
@@ -67,7 +67,7 @@ function intercept(runtime: Runtime, callee: External, args: Arguments, site: Si
   const driven =
     owner && role?.endsWith('toolset')
       ? driveToolset(runtime, owner, name, args, site)
-      : callThroughToolset(runtime, callee, args, site);
+      : (callThroughToolset(runtime, callee, args, site) ?? evaluateWithToolsets(runtime, callee, args, site));
   if (driven) return driven;
   if (owner && role === 'function-tool' && name === 'run_async')
     return callAsTool(

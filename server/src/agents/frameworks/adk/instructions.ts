@@ -8,7 +8,7 @@ import { type Instance, optionsOf, type Single, type Slot, type Value } from '..
 import { fieldOf, isOn } from '../../fields';
 import { withAuthors } from '../../inputs/authors';
 import { readIntoPrompt, readsInInstruction } from '../../inputs/run-inputs';
-import { makeContext } from './context';
+import { contextWithEvents, eventsQuotedBy } from './past-events';
 
 const PLACEHOLDER = /(?<!\{)\{+\s*((?:\w+:)?[A-Za-z_]\w*)\??\s*\}+/g;
 
@@ -25,9 +25,14 @@ export function readInstruction(
     // Beside a static instruction, ADK sends the dynamic one as a user message. A file's text is still its orders.
     const isMessage = hasStatic && field === 'instruction';
     if (isMessage) ambient.push(...readIntoPrompt(part.reads, 'gives the model what it gets when it'));
-    return [isMessage ? { ...part, stateKeys: [], reads: part.reads.filter(({ kind }) => kind === 'file') } : part];
+    return [
+      isMessage
+        ? { ...part, stateKeys: [], quotesEvents: undefined, reads: part.reads.filter(({ kind }) => kind === 'file') }
+        : part,
+    ];
   });
-  const main = parts.find(({ stateKeys, reads }) => stateKeys.length + reads.length > 0) ?? parts[0];
+  const main =
+    parts.find(({ stateKeys, reads, quotesEvents }) => quotesEvents ?? stateKeys.length + reads.length > 0) ?? parts[0];
   return {
     ambient,
     instruction: main && {
@@ -35,6 +40,7 @@ export function readInstruction(
       text: parts.map(({ text }) => text).join('\n'),
       stateKeys: [...new Set(parts.flatMap(({ stateKeys }) => stateKeys))],
       reads: parts.flatMap(({ reads }) => reads),
+      quotesEvents: parts.find(({ quotesEvents }) => quotesEvents)?.quotesEvents,
     },
     hazards: parts.flatMap(({ at, secret }): Hazard[] =>
       secret
@@ -54,20 +60,23 @@ export function readInstruction(
 /** A string instruction is templated from state. A callable one is not, unless it asks to be. */
 function readField(runtime: Runtime, { value, site }: Slot, isTemplated: boolean): Instruction & { secret?: string } {
   const { machine } = runtime;
-  const options = contentsOf(value).map((option): { value?: Value; templates: Value[] } => {
-    if (option.kind !== 'function') return { value: option, templates: isTemplated ? [option] : [] };
-    return runtime.trial(() => {
-      const { result, frameworkCalls } = runtime.watch(site, () =>
-        machine.call(option, makeArguments(site, [makeContext(machine, site, 'unasked').value]), site),
-      );
-      return {
-        value: result,
-        templates: frameworkCalls
-          .filter(({ callee }) => callee.path.endsWith('inject_session_state'))
-          .flatMap(({ args }) => args.positional[0]?.value ?? []),
-      };
-    });
-  });
+  const options = contentsOf(value).map(
+    (option): { value?: Value; templates: Value[] } & Pick<Instruction, 'quotesEvents'> => {
+      if (option.kind !== 'function') return { value: option, templates: isTemplated ? [option] : [] };
+      return runtime.trial(() => {
+        const { result, frameworkCalls } = runtime.watch(site, () =>
+          machine.call(option, makeArguments(site, [contextWithEvents(machine, site)]), site),
+        );
+        return {
+          value: result,
+          quotesEvents: eventsQuotedBy(option, result),
+          templates: frameworkCalls
+            .filter(({ callee }) => callee.path.endsWith('inject_session_state'))
+            .flatMap(({ args }) => args.positional[0]?.value ?? []),
+        };
+      });
+    },
+  );
   const values = options.flatMap((option) => option.value ?? []);
   const textOf = (all: Value[]): string => all.flatMap(variantsOf).map(withHoles).join('\n');
   const templated = [...textOf(options.flatMap(({ templates }) => templates)).matchAll(PLACEHOLDER)].map(
@@ -79,6 +88,7 @@ function readField(runtime: Runtime, { value, site }: Slot, isTemplated: boolean
     text: textOf(values),
     stateKeys: [...templated, ...built],
     reads: withAuthors(runtime, readsInInstruction(values, site)),
+    quotesEvents: options.find(({ quotesEvents }) => quotesEvents)?.quotesEvents,
     secret: secretIn(...values) ?? templated.find(isSecretKey),
   };
 }

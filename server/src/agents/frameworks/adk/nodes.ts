@@ -182,7 +182,7 @@ function addCallback(runtime: Runtime, node: AgentNode, { value, site }: Member)
     observation.result = NONE;
     const { effects } = summarise(observation, { name: '', definition: site, doesOtherWork: true });
     const editsRequest = EDITS_REQUEST.test(textAt(runtime, { ...value.definition, path: value.scope.module.path }));
-    const { hazards, stateWrites } = sideFacts(observation, context, site);
+    const { hazards, stateWrites } = sideFacts(runtime, observation, context, site);
     node.ambient.push(
       ...effects
         .filter(({ legs }) => !legs.includes('C'))

@@ -22,7 +22,7 @@ import {
 import { fieldOf, isOn, type Member, whyUnresolved } from '../../fields';
 import { noteForeignRuns } from '../../foreign-agents';
 import { labelAt } from '../../naming';
-import { callWithChosenArguments, definitionOf, secretsReturned } from '../../tool-calls';
+import { callWithChosenArguments, definitionOf, hazardsReturned } from '../../tool-calls';
 import { recallOrRead } from '../../tool-memory';
 import { baseSpec, type ToolSpec, unresolvedSpec } from '../../tool-spec';
 import { guessComposio } from './composio';
@@ -169,7 +169,10 @@ export class ToolReader {
         if (!session.invoked.some(({ value }) => value === tool))
           observation.addUnresolved('it runs a tool that the model picks', site);
       const facts = specOf(name, 'function', definition, observation, session);
-      return { ...facts, hazards: [...facts.hazards, ...secretsReturned(observation, definition)] satisfies Hazard[] };
+      return {
+        ...facts,
+        hazards: [...facts.hazards, ...hazardsReturned(runtime, observation, definition)] satisfies Hazard[],
+      };
     });
     const acts = ({ effects }: Observation, { agents, callsWrapped }: Session): boolean =>
       callsWrapped || agents.length > 0 || effects.some(({ legs }) => legs.includes('C'));

@@ -20,7 +20,7 @@ import { descendants, docstringOf, lastName } from '../../../syntax/walk';
 import { symbolOf, whyUnresolved } from '../../fields';
 import { noteForeignRuns } from '../../foreign-agents';
 import { labelAt } from '../../naming';
-import { callWithChosenArguments, definitionOf, secretsRaised, secretsReturned } from '../../tool-calls';
+import { callWithChosenArguments, definitionOf, secretsRaised, hazardsReturned } from '../../tool-calls';
 import { recallOrRead } from '../../tool-memory';
 import { baseSpec, type ToolSpec, unresolvedSpec } from '../../tool-spec';
 import { type Body, injector, runCall, type Serving } from './calls';
@@ -41,7 +41,7 @@ export function readBody(serving: Serving, name: string, definition: Site, body:
       operations: [{ name, acts }],
       hazards: [
         ...observation.hazards,
-        ...secretsReturned(observation, definition),
+        ...hazardsReturned(serving.runtime, observation, definition),
         ...secretsRaised(serving.runtime, observation),
       ],
       tests: contextNames(observation.undecided),

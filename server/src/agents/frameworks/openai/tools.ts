@@ -13,7 +13,7 @@ import { type Instance, isNone, optionsOf, type Site, type Slot, stringsOf } fro
 import { fieldOf, isOn, type Member, whyUnresolved } from '../../fields';
 import { noteForeignRuns } from '../../foreign-agents';
 import { labelAt, nameOf } from '../../naming';
-import { definitionOf, secretsRaised, secretsReturned } from '../../tool-calls';
+import { definitionOf, secretsRaised, hazardsReturned } from '../../tool-calls';
 import { recallOrRead } from '../../tool-memory';
 import { baseSpec, type ToolSpec, unresolvedSpec } from '../../tool-spec';
 import { isApproval } from './approval-loops';
@@ -177,7 +177,7 @@ export class ToolReader {
         answersChildren: observation.frameworkCalls.some(isApproval),
         hazards: [
           ...observation.hazards,
-          ...secretsReturned(observation, definition),
+          ...hazardsReturned(this.runtime, observation, definition),
           ...secretsRaised(this.runtime, observation),
         ],
         tests: contextNames(observation.undecided),
