@@ -103,11 +103,12 @@ function quotedEvents(app: App, agent: Agent, { quotesEvents }: Instruction): (N
   // An agent that is used as a tool has a session of its own.
   const sessions = app.agents.map((root) => inRunningOrder(app.agents, [root])).filter((all) => all.includes(agent));
   const [agents = []] = sessions.sort((a, b) => b.length - a.length);
+  const picked = agents.flatMap(({ tools }) => tools).filter(isPicked);
+  const authors = picks.length > 0 ? agents.filter(isPicked) : [agent];
   const reader =
-    surestReader(agents.flatMap(({ tools }) => tools).filter(isPicked)) ??
-    (picks.length > 0 ? agents.filter(isPicked) : [agent])
-      .map((author) => readerBehind({ ...app, agents }, author))
-      .find(Boolean);
+    picked.length > 0
+      ? surestReader(picked)
+      : authors.map((author) => readerBehind({ ...app, agents }, author)).find(Boolean);
   if (!reader) return [];
   const message =
     part === 'results'

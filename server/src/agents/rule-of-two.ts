@@ -139,8 +139,10 @@ function surestFor(leg: Leg, within?: Tool): (a: LegEvidence, b: LegEvidence) =>
     Number(mayWithhold(evidence)) * 4 + (leg === 'A' ? doubtAsSource(evidence.effect) : doubtAsPrivate(evidence));
   const misfit = ({ tool }: LegEvidence): number =>
     Number(leg === 'C' ? !namesAnAction(tool?.name ?? '') : actOf(tool?.name ?? '') !== 'reads');
+  const guess = (evidence: LegEvidence): number =>
+    Math.max(isGuess(evidence), Number(leg === 'B' && mayReadPublicData(evidence.effect)));
   return (a, b) =>
-    isGuess(a) - isGuess(b) ||
+    guess(a) - guess(b) ||
     (leg === 'C' ? 0 : doubt(a) - doubt(b) || acts(a) - acts(b)) ||
     (within ? byPurposeOf(within) : byWeight)(a.effect, b.effect) ||
     misfit(a) - misfit(b);

@@ -1,5 +1,6 @@
 // The Python that shares a project with an app, such as its seed scripts and its backend. It is read only for secrets and for what a deploy script switches on.
 import { posix } from 'node:path';
+import { DEPLOY_SCRIPT } from '../agents/web/deployed-tracing';
 import { isInside } from './disk';
 import type { Files } from './files';
 
@@ -7,7 +8,7 @@ const MANIFESTS = ['pyproject.toml', 'requirements.txt', 'setup.py', 'Pipfile'];
 /** A larger project is more than the app. */
 export const MAX_PROJECT_FILES = 200;
 
-/** Gives the Python files of the project around a file, which is the nearest folder that lists its dependencies. */
+/** Gives the Python files of the project around a file, which is the nearest folder that lists its dependencies, and any deploy script just above its folder. */
 export function projectScripts(files: Files, roots: string[], paths: string[]): (file: string) => string[] {
   const byFolder = new Map<string, string[]>();
   const find = (folder: string): string[] => {
@@ -23,5 +24,11 @@ export function projectScripts(files: Files, roots: string[], paths: string[]): 
     byFolder.set(folder, scripts);
     return scripts;
   };
-  return around;
+  const deployScripts = paths.filter((path) => DEPLOY_SCRIPT.test(path));
+  return (file) => {
+    const scripts = around(file);
+    const above = posix.dirname(posix.dirname(file));
+    const others = deployScripts.filter((path) => posix.dirname(path) === above && !scripts.includes(path));
+    return others.length > 0 ? [...scripts, ...others] : scripts;
+  };
 }

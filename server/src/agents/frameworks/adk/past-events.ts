@@ -51,7 +51,7 @@ export function eventsQuotedBy(provider: FunctionValue, built: Value | undefined
 function namesTestedBy({ definition, scope }: FunctionValue): string[] {
   const own = descendants(definition.body);
   const called = own.flatMap((node) => (node.kind === 'call' && lastName(node.callee)) || []);
-  const helpers = (scope.module.source.module?.body ?? []).filter(
+  const helpers = (scope.module.source?.module?.body ?? []).filter(
     (node) => node.kind === 'function' && called.includes(node.name),
   );
   return [...own, ...descendants(helpers)].flatMap((node) => {

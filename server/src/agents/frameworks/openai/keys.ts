@@ -8,7 +8,7 @@ import type { AgentNode } from './nodes';
 
 /** The default client's key is the exporter's too, whoever issued it. */
 const GIVES_KEY =
-  /OPENAI_(API_)?KEY|OPENAI_BASE_URL|\b(set_tracing_export_api_key|set_default_openai_key)\(|\bset_default_openai_client\((?![^\n]*\bFalse\b)/i;
+  /(?<!AZURE_)OPENAI_(API_)?KEY|\bOPENAI_BASE_URL|\b(set_tracing_export_api_key|set_default_openai_key)\(|\bset_default_openai_client\((?![^\n]*\bFalse\b)/i;
 /** A client that is given no address, or a hosted tool, talks to OpenAI. */
 const USES_OPENAI =
   /\b(Async)?OpenAI\((?!([^()]|\([^()]*\)){0,400}(\bbase_url|\*\*))|\b(WebSearchTool|FileSearchTool|OpenAIEmbeddings)\(|(Litellm|AnyLLM)Model\(\s*(model\s*=\s*)?["'](openai\/|gpt-)/;
