@@ -139,8 +139,9 @@ function surestFor(leg: Leg, within?: Tool): (a: LegEvidence, b: LegEvidence) =>
     Number(mayWithhold(evidence)) * 4 + (leg === 'A' ? doubtAsSource(evidence.effect) : doubtAsPrivate(evidence));
   const misfit = ({ tool }: LegEvidence): number =>
     Number(leg === 'C' ? !namesAnAction(tool?.name ?? '') : actOf(tool?.name ?? '') !== 'reads');
+  // That such a read happens is certain, and that it is private is not.
   const guess = (evidence: LegEvidence): number =>
-    Math.max(isGuess(evidence), Number(leg === 'B' && mayReadPublicData(evidence.effect)));
+    Math.max(isGuess(evidence), Number(leg === 'B' && (!evidence.tool || mayReadPublicData(evidence.effect))));
   return (a, b) =>
     guess(a) - guess(b) ||
     (leg === 'C' ? 0 : doubt(a) - doubt(b) || acts(a) - acts(b)) ||
