@@ -12,6 +12,14 @@ const statementOf = oncePer(({ rule, at, message, severity, confidence, occurren
   return [rule.id, at.path, tool.agentId, message, severity, confidence, ...does].join('\n');
 });
 
+/** A client has one server of each name, so several are that server's settings from a file, a default or a copy. */
+const serverOf = oncePer(({ rule, subject, message, severity, confidence, occurrences }: Finding): string => {
+  const { tool } = occurrences[0] ?? {};
+  if (!tool?.listedBy || compareSpans(tool.definition, tool.listedBy) === 0) return '';
+  const { listedBy, name, agentId } = tool;
+  return [rule.id, listedBy.path, listedBy.start, name, agentId, subject, message, severity, confidence].join('\n');
+});
+
 const folded = oncePerGroup((parts): Finding =>
   foldedInto(
     parts,
@@ -25,5 +33,6 @@ export function withOneFindingPerToolset(findings: Finding[], sources: Sources):
     a.occurrences[0]?.app === b.occurrences[0]?.app &&
     (compareSpans(a.at, b.at) < 0 ? areExclusive({ sources }, a.at, b.at) : areExclusive({ sources }, b.at, a.at));
   // A part cannot itself have parts.
-  return foldAlike(findings, (finding) => (finding.parts ? '' : statementOf(finding)), folded, areVariants);
+  const perServer = foldAlike(findings, (finding) => (finding.parts ? '' : serverOf(finding)), folded);
+  return foldAlike(perServer, (finding) => (finding.parts ? '' : statementOf(finding)), folded, areVariants);
 }
