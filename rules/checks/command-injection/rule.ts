@@ -1,4 +1,5 @@
 import { defineRule } from '../../api';
+import { isSamePlace } from '../../facts';
 import { onReply, onSink, othersAt, type Reach, reaches, worstPerSource } from '../../flow-rules';
 
 export default defineRule({
@@ -12,7 +13,7 @@ export default defineRule({
       'the app runs it as a command or as part of one',
       'Run a fixed program with an argument list, or use a sandbox.',
     );
-    const spliced = reaches(app, 'shell');
+    const spliced = reaches(app, 'shell').filter((reach) => !runsWholeCommands(reach));
     for (const reach of spliced) {
       const [line, advice] = lineOf(reach);
       const message = `The model chooses ${reach.sources} of '${reach.tool.name}', which is spliced into ${line}.${othersAt(reach, spliced)} ${advice}`;
@@ -27,6 +28,20 @@ export default defineRule({
     }
   },
 });
+
+/** One call has one diagnosis: where it also runs the model's whole command, that is `unsandboxed-executor`. */
+function runsWholeCommands({ tool, effect }: Reach): boolean {
+  return tool.effects.some(
+    ({ at, execution, confidence, operation }) =>
+      isSamePlace(at, effect.at) &&
+      operation === effect.operation &&
+      confidence === 'high' &&
+      execution?.isolation === 'host' &&
+      !execution.inProcess &&
+      !execution.isFixedProgram &&
+      !effect.execution,
+  );
+}
 
 /** What the value is spliced into, and what to do about it. */
 function lineOf({ effect: { splice, execution } }: Reach): [string, string] {

@@ -38,6 +38,8 @@ export const SHOWN = {
   selects: 'selects',
   /** Followed by a quote, of which each one in the value is doubled. */
   doubled: 'doubled:',
+  /** Each double quote in it has a backslash before it. */
+  escapedQuotes: 'escaped-quotes',
   /** It has passed a check that may well hold, such as an allow-list of its syntax. */
   vetted: 'vetted',
 } as const;

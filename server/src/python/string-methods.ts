@@ -85,6 +85,7 @@ export function callStringMethod(
     const sinks = ESCAPES.find(([pattern]) => pattern.test(`${given} ${replacement}`))?.[1];
     if (sinks) machine.checks = addChecks(machine.checks, checksOn(taintOf(receiver), sinks, site, 'escaping by hand'));
     if (/^['"`]$/.test(given) && replacement === given + given) return withTags(result, [SHOWN.doubled + given]);
+    if (given === '"' && replacement === '\\"') return withTags(result, [SHOWN.escapedQuotes]);
     return given === '/' ? withTags(result, ['path']) : result;
   }
   if (name === 'split' && receiver.kind === 'text' && !first) return splitWords(machine, receiver, site);

@@ -1,6 +1,8 @@
 // Programs that the developer named, judged by their sub-commands and operands.
 import type { Execution, Flow } from '../../../../rules/facts';
 import type { Models } from '../../../../rules/models/schema';
+import { SHOWN } from '../../python/checks';
+import { taintOf } from '../../python/taint';
 import { HOLE } from '../../python/text';
 import type { Value } from '../../python/values';
 import { matchesGlob, programNamed } from '../catalog';
@@ -189,7 +191,9 @@ function guessFromSubcommand(program: string, operands: Word[]): EffectDraft[] {
 /** Text that closes its quotes can go on to `do shell script`. Escaping them by hand is the only remedy short of `argv`. */
 function splicedAppleScript({ machine }: LibraryCall, operands: Word[]): EffectDraft[] {
   const holes = operands.flatMap(({ holes }, index) => (operands[index - 1]?.text === '-e' ? holes : []));
-  const flows = flowsTo(machine, 'shell', ...holes).filter((flow) => isDirect(flow) && !flow.weakCheck);
+  // A value that is escaped in a branch or a loop has passed no check on the other paths, where it is not used either.
+  const bare = holes.filter((hole) => taintOf(hole).some(({ tags }) => !tags?.includes(SHOWN.escapedQuotes)));
+  const flows = flowsTo(machine, 'shell', ...bare).filter((flow) => isDirect(flow) && !flow.weakCheck);
   const does = "puts the model's text into an AppleScript";
   const splice = { into: 'script', by: 'AppleScript' } as const;
   return flows.length > 0
