@@ -6,7 +6,7 @@ import { isChosen, taintOf } from '../python/taint';
 import { holesOf, variantsOf } from '../python/text';
 import type { Slot, Value } from '../python/values';
 import { IDENTITY } from './identity-names';
-import { ownerKeysIn } from './owner-keys';
+import { ownerKeysIn, withoutWrittenNames } from './owner-keys';
 import { numbersInRecords } from './record-fields';
 
 /** State with no known key. Plain `state` is a tool's parameter, such as a region or a ticket's status. */
@@ -89,7 +89,7 @@ export function circumstancesOf(
   return {
     flows: [
       ...namedFlows(machine, 'quantity', QUANTITY, [...args, ...numbersInRecords(machine, args)]),
-      ...identitiesIn(machine, args.map(withoutSearchTerms), keys),
+      ...identitiesIn(machine, withoutWrittenNames(args).map(withoutSearchTerms), keys),
     ],
     conditions: [
       ...new Set(machine.checks.filter(({ sinks }) => sinks.includes('tested')).map(({ subject }) => subject)),

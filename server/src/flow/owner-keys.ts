@@ -14,6 +14,9 @@ const OWNER_ID = /^(user|owner)_?id$/i;
 /** With these, a test of the owner's id need not keep a query to that owner's rows. */
 const REACHES_OTHERS = /\b(OR|UNION)\b|\(\s*SELECT\b|(user|owner)_?id\W{0,2}[!<>]=/i;
 const PERSONAL_KEY = /^_?(id|uid|(user_?|full_)?name|email|phone)$/i;
+const OWN_NAME = /^((user|full|first|last|display)_)?name$/i;
+/** The columns of one new row whose values are all bound by position. */
+const INSERTED_ROW = /^\s*INSERT\s+INTO\s+\S+\s*\(([\w\s,]+)\)\s*VALUES\s*\((?:\s*(?:\?|%s)\s*,?)+\)/i;
 
 /** Whether the column holds the owner of a row, or the key of a table of people. */
 export function namesAnOwner(column: string, table = ''): boolean {
@@ -35,6 +38,18 @@ export function ownerKeysIn([first, ...others]: Value[]): Value[] {
     return variantsOf(option).flatMap((parts) => [...inQuery(parts, others), ...inPath(parts)]);
   });
   return [...inFirst, ...others.flatMap(inHeaders)];
+}
+
+/** In a row that the app files under a user of its own choice, a name is only something that is written. */
+export function withoutWrittenNames(args: Value[]): Value[] {
+  const [query, row, ...others] = args;
+  const [text = '', ...variants] = stringsOf(query);
+  const columns = (INSERTED_ROW.exec(text)?.[1] ?? '').split(',').map((column) => column.trim());
+  if (!query || variants.length > 0 || row?.kind !== 'list' || row.items.length !== columns.length) return args;
+  const owner = row.items[columns.findIndex((column) => OWNER_ID.test(column))];
+  if (!owner || isChosen(owner.value)) return args;
+  const items = row.items.filter((_, index) => !OWN_NAME.test(columns[index] ?? ''));
+  return [query, { ...row, items }, ...others];
 }
 
 /** The `x` of `{"X-User-Email": x}`. */
