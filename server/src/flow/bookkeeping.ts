@@ -13,11 +13,13 @@ const KEEPS_CONVERSATION = /(?<![a-z])cached?(?![a-z])|(chat|conversation|messag
 const CACHES_RESULTS = /^_*(\w+_)?(cached?|memoi[sz]e)(_(result|response)s?)?$/;
 const REPORTS_ON_APP = /telemetry|^_*(log|track|capture|emit)_(\w+_)?(event|error|exception|metric|trace|usage)s?$/;
 const WRITTEN_TABLE = /^\s*(?:insert(?:\s+or\s+\w+)?\s+into|update)\s+(\S+)/i;
+const CACHE_TABLE = /^\s*(?:select\s[^;()]{1,200}?|delete)\s+from\s+(?:\w+_)?cache(?:\s+where\s[^;()]*)?;?\s*$/i;
 
 export function asBookkeeping(call: LibraryCall, draft: EffectDraft, system: string): EffectDraft {
   if (isTelemetry(call, draft)) return { ...draft, confidence: 'low' };
   if (!isStore(draft, system)) return draft;
-  const isCache = draft.kind === 'service' && !draft.irreversible && isInCacheHelper(call);
+  const isCache =
+    (draft.kind === 'service' && !draft.irreversible && isInCacheHelper(call)) || isOnCacheTable(call, draft);
   // Whatever filled it brings its own legs.
   if (isCache && draft.legs.join() === 'B') return { ...draft, legs: [], unknownLegs: ['A', 'B'] };
   if (!draft.legs.includes('C')) return draft;
@@ -40,7 +42,29 @@ function isInCacheHelper(call: LibraryCall): boolean {
   if (isInCachingDecorator(call)) return true;
   const [tool = '', ...helpers] = namesOfCallers(machine);
   const named = helpers.slice(-2).filter((name) => KEEPS_CONVERSATION.test(name));
-  return named.length > 0 && !KEEPS_CONVERSATION.test(tool);
+  return (named.length > 0 || (helpers.length > 0 && isInCacheAccessor(call))) && !KEEPS_CONVERSATION.test(tool);
+}
+
+/** A fixed statement that looks up or evicts entries, in a helper below the tool. */
+function isOnCacheTable(call: LibraryCall, { kind, steered }: EffectDraft): boolean {
+  const query = kind === 'query' && !steered ? call.argument('query') : undefined;
+  const statements = query ? variantsOf(query).map(withHoles) : [];
+  const [tool = '', ...helpers] = namesOfCallers(call.machine);
+  return (
+    statements.length > 0 &&
+    statements.every((each) => CACHE_TABLE.test(each) && !/\bunion\b/i.test(each)) &&
+    helpers.length > 0 &&
+    !KEEPS_CONVERSATION.test(tool)
+  );
+}
+
+/** The `get` or `set` of a class such as `ReplyCache`. */
+function isInCacheAccessor({ machine, site }: LibraryCall): boolean {
+  const around = nodesAround(machine.frame.scope.module.source?.module?.body ?? [], site);
+  return (
+    around.some((node) => node.kind === 'class' && node.name.endsWith('Cache')) &&
+    around.some((node) => node.kind === 'function' && /^a?[gs]et$/.test(node.name))
+  );
 }
 
 /** Its wrapper's own name says nothing. */

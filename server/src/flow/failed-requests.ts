@@ -121,7 +121,9 @@ export function describeLeak(
   values: (Value | undefined)[],
 ): Pick<Hazard, 'subject' | 'message' | 'advice' | 'source'> {
   const origins = taintOf(...values).filter((origin) => origin.name === name);
-  if (!origins[0]?.tags?.includes(IN_ERROR)) return { subject: name, message: `the value of '${name}' ${fate}` };
+  // A secret that has no name in the code is described instead.
+  const secret = name.startsWith('a ') ? name : `the value of '${name}'`;
+  if (!origins[0]?.tags?.includes(IN_ERROR)) return { subject: name, message: `${secret} ${fate}` };
   const [request, ...others] = origins.map((origin) => requestsByOrigin.get(origin));
   const isOneRequest =
     request && others.every((other) => other?.path === request.path && other.start === request.start);

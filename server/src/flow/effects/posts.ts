@@ -18,6 +18,8 @@ const SEARCH_PATH =
   /search|query|graphql|lookup|\bfind|\blist\b|embed|completions|generat(?:e|econtent|ion)\b|predict|\btoken\b|[./:](get|list|describe)([A-Z_-][\w-]*)?$|\.(info|history)$|\/(count|filter)$|\/(get|fetch|retrieve|track|calculate|estimate|validate)[\w-]*$/i;
 /** A slow search is started, and its results are fetched afterwards. */
 const STARTS_SEARCH = /\/search\/(start|run|execute)\/?$/i;
+/** A batch of queries is run, where a POST to `/queries` would save one. */
+const RUNS_QUERIES = /[/:](execute|run)[_-]?queries\/?$/i;
 /** What a caller asks for, and does not make. */
 const ANSWER =
   /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?|balance|slots|forecast|invocations|rag|context|lookup)$/i;
@@ -72,6 +74,7 @@ export function purposeOfPost(call: LibraryCall, url: string, body: Value | unde
   const named = purposeOfName(last);
   if (/^(renew|revoke|rotate)$/.test(last) && isChosen(body)) return 'write';
   if (STARTS_SEARCH.test(route) && purposeOfCallers(machine) === 'looks') return 'likely-query';
+  if (RUNS_QUERIES.test(route) && purposeOfCallers(machine) !== 'acts') return 'likely-query';
   if (named === 'acts' && !SEARCH_PATH.test(last)) return 'write';
   // In `/lists/7/list-entries` the first word names the parent, and is no verb.
   const isNested = wordsIn(last).length > 1 && route.split('/').includes(`${wordsIn(last)[0] ?? ''}s`);
