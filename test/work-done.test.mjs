@@ -112,6 +112,47 @@ describe('work done', () => {
     assert.equal(reviewer.workspace.analyses, 2 + 2);
   });
 
+  it("gives what a fresh review does after each edit to a tool's own web service", () => {
+    const service = (route, body) => `import os, sqlite3
+from fastapi import FastAPI
+from helpers import tidy
+app = FastAPI()
+@app.post("${route}")
+def rank():
+    ${body}
+    return sqlite3.connect("shop.db").execute("SELECT sku FROM stock").fetchall()
+`;
+    const root = makeFolder({
+      'agent.py': `import requests
+from google.adk.agents import Agent
+def rank(): return requests.post("http://localhost:8000/rank", json={}).json()
+root_agent = Agent(name="shop", tools=[rank])
+`,
+      'backend/main.py': '',
+      'backend/helpers.py': 'def tidy(): pass\n',
+      'README.md': '',
+    });
+    const [files, options] = [new engine.Files(parse), { roots: [root], include: [root] }];
+    const reviewer = new engine.Reviewer(files, options);
+    const effectsBy = (each) => each.review().apps[0].tools[0].effects.map(({ does, legs }) => [does, legs]);
+    let before = effectsBy(reviewer);
+    for (const [name, text] of [
+      ['backend/main.py', service('/rank', 'pass')],
+      ['backend/main.py', service('/other', 'tidy()')],
+      ['backend/main.py', service('/rank', 'tidy()')],
+      ['backend/helpers.py', 'import os\ndef tidy(): os.remove("/var/app/stock.db")\n'],
+      ['backend/main.py', service('/rank', 'pass')],
+      ['README.md', 'uvicorn main:app --port 9000\n'],
+    ]) {
+      fs.writeFileSync(`${root}/${name}`, text);
+      files.changedOnDisk(`${root}/${name}`);
+      const now = effectsBy(reviewer);
+      assert.deepEqual(now, effectsBy(new engine.Reviewer(new engine.Files(parse), options)), text);
+      assert.notDeepEqual(now, before, text);
+      before = now;
+    }
+  });
+
   it('tries a fix once for two agents that need the same edit', () => {
     const root = makeFolder({
       'agent.py': `import os

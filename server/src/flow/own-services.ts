@@ -9,7 +9,7 @@ import { circumstancesOf } from './flows';
 import type { EffectDraft, LibraryCall } from './library-call';
 import { wordsIn } from './purposes';
 import { OTHERS_TEXT } from './summary';
-import { mayHoldProse } from './vocabulary';
+import { mayHoldProse, namesAnAction } from './vocabulary';
 
 export interface SentRequest {
   call: LibraryCall;
@@ -58,8 +58,13 @@ export function throughOwnService(request: SentRequest, drafts: EffectDraft[]): 
     }
   if (!isWhole) return drafts;
   const effects = answer.routes.flatMap((route) => route.effects);
+  // If its method or its name says that it acts, a handler that only looks a record up is a stub.
+  const isNamedToAct =
+    request.methods.some((each) => /^(PUT|PATCH|DELETE)$/.test(each)) ||
+    answer.routes.some(({ name }) => namesAnAction(name));
+  const isRead = onlyReads(effects) && !answer.changesMemory && !isNamedToAct;
   return drafts
-    .map((draft) => (onlyReads(effects) && !answer.changesMemory ? asRead(draft) : draft))
+    .map((draft) => (isRead ? asRead(draft) : draft))
     .map((draft) => (mayBeOthers ? draft : withoutOthersText(draft)));
 }
 

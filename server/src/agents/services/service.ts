@@ -16,9 +16,15 @@ import { MAKES_APP } from './listeners';
 import type { Message } from './messages';
 import { GIVES, receive } from './received';
 import { type Match, routeTable, type ServedRoute } from './route-table';
+import { mayChangeShared } from './shared-changes';
 
 const HAS_MIDDLEWARE =
   /^[^#\n]*(\.middleware\(|\.(wsgi_app|(before|after|teardown)_(app_)?request)\b|\b(add_m|M)iddleware\((?!\s*(CORS|GZip|TrustedHost|HTTPSRedirect|Session)Middleware\b))/m;
+/** Open sockets and the app's own state are filled by other requests, so a handler finds them empty here. */
+const KEEPS_OUT_OF_SIGHT =
+  /^[^#\n]*(\.(send_(json|text|bytes)|emit)\(|\bapp\.state\b|\bcurrent_app\.(?!logger|config))/m;
+/** The tool's client follows it, to another route or host. */
+const REDIRECTS = /\b(RedirectResponse|redirect)\(/;
 
 export class Service {
   /** Empty unless the file makes exactly one app that no other mounts. */
@@ -46,7 +52,9 @@ export class Service {
     machine.finishStartUp();
     this.doesMore =
       machine.failures.length > 0 ||
-      this.sources.some(({ text }) => HAS_MIDDLEWARE.test(text) || CHANGES_UNSEEN.test(text));
+      this.sources.some(({ text }) =>
+        [HAS_MIDDLEWARE, CHANGES_UNSEEN, KEEPS_OUT_OF_SIGHT].some((sign) => sign.test(text)),
+      );
   }
 
   get sources(): Source[] {
@@ -57,7 +65,9 @@ export class Service {
     const { runtime } = this;
     const { machine } = runtime;
     const site = definitionOf(route.endpoint);
-    const { name } = (route.endpoint.wraps ?? route.endpoint).definition;
+    const { definition } = route.endpoint.wraps ?? route.endpoint;
+    const { name } = definition;
+    const redirects = REDIRECTS.test(textAt(runtime, { ...definition, path: site.path }));
     return runtime.trial(() => {
       const seen = { isExact: false, changesMemory: true };
       const observation = runtime.watch(site, () => {
@@ -79,8 +89,8 @@ export class Service {
       const isRead = unresolved.length + observation.frameworkCalls.length === 0 && shown.length === judged.length;
       return {
         routes: [{ name, effects: shown.map(asTools) }],
-        isWhole: isRead && seen.isExact && !route.isWrapped && !this.doesMore,
-        changesMemory: seen.changesMemory,
+        isWhole: isRead && seen.isExact && !route.isWrapped && !redirects && !this.doesMore,
+        changesMemory: seen.changesMemory || mayChangeShared(runtime, site),
       };
     });
   }
