@@ -1,8 +1,10 @@
 // Whether the calls that fill a store can be given anything but the project's own literals and files.
+import type { LibraryModel } from '../../../../rules/models/schema';
 import { closure } from '../../collections';
+import { isModelled, libraryAt } from '../../flow/catalog';
 import type { Runtime } from '../../flow/runtime';
 import type { Site } from '../../python/values';
-import { scanImports } from '../../syntax/import-scan';
+import { scanImports, type ScannedImport } from '../../syntax/import-scan';
 import { nodesAround } from '../../syntax/walk';
 import {
   GATHERS_TEXT,
@@ -19,7 +21,7 @@ import { reachedFrom } from './named-calls';
 
 /** What is read may be picked, or put there, by someone else. */
 const READS_ANYTHING =
-  /https?:\/\/|\b(argv|argparse|stdin|subprocess|glob|listdir|iterdir|walk|socket|redis|kafka|pika|gradio|chainlit|telegram|discord|slack\w*|gspread)\b|Loader\b|Fetcher|WebSearch/;
+  /https?:\/\/|\b(argv|argparse|stdin|subprocess|glob|listdir|iterdir|walk|socket|redis|kafka|pika|gradio|chainlit|telegram|discord|slack\w*|gspread)\b|Loader\b|Fetcher|WebSearch|APIWrapper|Search(Run|Results)|Tavily/;
 const FETCHES = /\b(requests|httpx)\.(get|post)\(|\burlopen\(|\bimaplib\.|\bfeedparser\.|Loader\(|BeautifulSoup\(/;
 const NAMES_THE_STORE = /(^|_)(store|index)$/;
 
@@ -42,16 +44,35 @@ export function fillOnlyOwnText(runtime: Runtime, fills: Site[]): boolean {
   const textOf = (path: string): string => sources.read(path)?.text ?? '';
   const importedBy = (path: string): string[] =>
     scanImports(textOf(path))
-      .flatMap(({ module, names }) => [module, ...names.map((name) => `${module.replace(/\.$/, '')}.${name}`)])
+      .flatMap(spellingsOf)
       .flatMap((module) => resolver.resolve(path, module, []) ?? [])
       .filter((each) => each.endsWith('.py'));
   const files = closure(
     fills.map(({ path }) => path),
     importedBy,
   );
+  const importsFetcher = (path: string): boolean =>
+    scanImports(textOf(path))
+      .map(spellingsOf)
+      .some((names) => !names.some((name) => resolver.resolve(path, name, [])) && mayFetch(names));
   return (
     fills.every((site) => isHandedNothing(runtime, site)) &&
+    ![...files].some(importsFetcher) &&
     ![...files].some((path) => [REACHES_OUT, READS_ANYTHING, NAMES_OTHERS_TEXT].some((sign) => sign.test(textOf(path))))
+  );
+}
+
+function spellingsOf({ module, names }: ScannedImport): string[] {
+  return [module, ...names.map((name) => `${module.replace(/\.$/, '')}.${name}`)];
+}
+
+/** The import names a library with no model, or the client of a service that others write to. */
+function mayFetch(spellings: string[]): boolean {
+  // A store's own library has fetchers too, which are known by their names.
+  const readsOthers = ({ service, system, calls }: LibraryModel): boolean =>
+    service !== undefined || (!/^(a document store)?$/.test(system) && calls.some(({ legs }) => legs.includes('A')));
+  return (
+    !spellings.some((name) => isModelled(name)) || spellings.flatMap((name) => libraryAt(name) ?? []).some(readsOthers)
   );
 }
 
