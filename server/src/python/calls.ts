@@ -16,7 +16,7 @@ import { callMethod } from './methods';
 import { callListing } from './package-listing';
 import { passedMethod } from './passed-methods';
 import { asPathMethod, atDestination, mergedPathTest } from './paths';
-import { unlessSettled } from './recursion';
+import { unlessSettled, withOpenCounts } from './recursion';
 import { inspectKind } from './reflection';
 import { withSignature } from './signatures';
 import { enter } from './special-methods';
@@ -122,7 +122,7 @@ function unreadableCall(machine: Machine, reason: string, args: Arguments, site:
 }
 
 function callFunction(machine: Machine, callee: FunctionValue, given: Arguments, site: Site): Value {
-  const args = mergeArguments(callee.supplied, given);
+  const args = withOpenCounts(machine, callee, mergeArguments(callee.supplied, given));
   return unlessSettled(machine, callee, args, site, () =>
     unlessAnswered(machine, callee, args, (each) => runFunction(machine, callee, each, site)),
   );

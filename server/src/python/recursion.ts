@@ -8,7 +8,7 @@ import { MAX_ROUNDS_TO_FIXED_POINT } from './limits';
 import type { Frame, Machine } from './machine';
 import { hasNews, type Moment, momentOf } from './news';
 import { computedFrom, taintOf, taintSignature } from './taint';
-import { type Arguments, type FunctionValue, NEVER, NONE, type Site, type Value } from './values';
+import { type Arguments, DATA, type FunctionValue, NEVER, NONE, type Site, type Slot, type Value } from './values';
 
 /** For each running call, the calls of its own function that it has finished. */
 const finishedBy = new WeakMap<Frame, { args: Arguments; checks: Checks; result: Value }[]>();
@@ -43,6 +43,20 @@ export function unlessSettled(
   const cameRound = laps.get(callee.definition)?.cameRound;
   lapsFrom.set(machine.frame, laps.set(callee.definition, { ...lap, cameRound }));
   return unlessDeepEnough(machine, running, args, run);
+}
+
+/** Only two levels are followed, so a count that changes between them may reach any value, as the last of some retries does. */
+export function withOpenCounts(machine: Machine, callee: FunctionValue, args: Arguments): Arguments {
+  const isNumber = (value: Value): boolean => value.kind === 'constant' && typeof value.value === 'number';
+  const outer = valuesOf(args).some(isNumber) ? runningCalls(machine.frame, callee)[0]?.args : undefined;
+  if (!outer) return args;
+  const opened = <Given extends Slot>(slot: Given, before: Slot | undefined): Given =>
+    isNumber(slot.value) && !isAlike(slot.value, before?.value) ? { ...slot, value: DATA } : slot;
+  return {
+    ...args,
+    positional: args.positional.map((slot, index) => opened(slot, outer.positional[index])),
+    keywords: new Map([...args.keywords].map(([name, slot]) => [name, opened(slot, outer.keywords.get(name))])),
+  };
 }
 
 /** Connect starts a heartbeat, which reconnects: once a lap leaves nothing new behind, the next would do just the same. */
