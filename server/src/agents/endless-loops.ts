@@ -9,11 +9,12 @@ const ASKS_MODEL =
   /(llm|model|runnable|chain|agent|graph)\w*\.a?invoke$|\bRunner\.run(_sync)?$|\.(completions|messages|responses)\.create$|\.generate_content$/i;
 /** Something other than the model sets the pace: a person, a queue or a clock. */
 const WAITS =
-  /input$|user|human|^ask|_ask$|read_?line|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next|pop)$/i;
+  /input$|user|human|^ask|_ask$|read_?line|prompt$|recv|receive|listen|interrupt|confirm|approv|sleep|wait|^(time|monotonic|next)$/i;
 const COUNTS = /count|attempt|retr(y|ies)|iteration|max|limit|budget/i;
 const MEASURES = /step|turn|round|token|cost/i;
 /** Its methods give the next job, or raise once enough is spent. */
 const KEEPS_PACE = /queue|jobs|inbox|budget|limiter|quota/i;
+const NAMES_HISTORY = /messages|msgs|history|conversation|context|memory/i;
 const ONLY_CONVERTS = /^(to_\w+|copy|strip|lower|items|values|dict|model_dump\w*|print)$/;
 const TESTS_LENGTH = /^len\(\w+\) ?>=? ?[^0 ]/;
 const DEADLINE = /^(timeout(_at)?|fail_after|move_on_after)$/;
@@ -37,7 +38,7 @@ function onlyModelEnds(loop: StmtOf<'while'>, text: string): boolean {
   if (answers.size === 0 || nodes.some((node) => isPaced(node) || counts(node, text)) || takesNewWork(nodes, text))
     return false;
   const exits = nodes
-    .filter(({ kind }) => kind === 'break' || kind === 'return' || kind === 'raise')
+    .filter(isExit)
     .map((exit) => ({ exit, around: nodesAround(loop.body, exit) }))
     .filter(({ exit, around }) => !around.some((node) => keepsInside(node, exit)));
   const testsAnswer = (node: SyntaxNode): boolean =>
@@ -54,19 +55,42 @@ function isPaced(node: SyntaxNode): boolean {
       ({ name, value }, index) =>
         name === 'resume' || (index === 0 && lastName(value) === 'input' && lastName(node.callee) === 'to_thread'),
     );
-    return takesAnswer || WAITS.test(lastName(node.callee) ?? '') || KEEPS_PACE.test(receiver ?? '');
+    // Dropping an old message, or a dict's key, takes no job.
+    const takesJob =
+      lastName(node.callee) === 'pop' &&
+      !NAMES_HISTORY.test(receiver ?? '') &&
+      node.args.every(({ value }) => isNumber(value));
+    return takesAnswer || takesJob || WAITS.test(lastName(node.callee) ?? '') || KEEPS_PACE.test(receiver ?? '');
   }
   return node.kind === 'yield' || (node.kind === 'attribute' && node.name === 'interruptions');
 }
 
 function counts(node: SyntaxNode, text: string): boolean {
-  const isNumber = (value: Expr): boolean => value.kind === 'literal' && typeof value.value === 'number';
   if (node.kind === 'augment') return isNumber(node.value);
-  if (node.kind === 'binary') return /^[+-]$/.test(node.operator) && node.left.kind === 'name' && isNumber(node.right);
-  // The count may be a field of the answer, as in `state["steps"] >= 5`.
-  if (node.kind === 'compare' && /^[<>]/.test(node.operator))
-    return [COUNTS, MEASURES].some((words) => words.test(text.slice(node.start, node.end)));
-  return node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name));
+  if (node.kind === 'assign') return descendants(node.value ? [node.value] : []).some(isStep);
+  if (node.kind !== 'if' && node.kind !== 'assert') return false;
+  // The count may be a field of the answer, as in `state["steps"] >= 5`. A test that only trims something ends nothing.
+  const ends = node.kind === 'assert' || descendants([node]).some(isExit);
+  const testsCount = (each: SyntaxNode): boolean =>
+    each.kind === 'compare' &&
+    /^[<>]/.test(each.operator) &&
+    [COUNTS, MEASURES].some((words) => words.test(text.slice(each.start, each.end)));
+  return (
+    (ends && descendants([node]).some(testsCount)) ||
+    (node.kind === 'if' && namesIn(node.test).some((name) => COUNTS.test(name)))
+  );
+}
+
+function isStep(node: SyntaxNode): boolean {
+  return node.kind === 'binary' && /^[+-]$/.test(node.operator) && node.left.kind === 'name' && isNumber(node.right);
+}
+
+function isNumber(value: Expr): boolean {
+  return value.kind === 'literal' && typeof value.value === 'number';
+}
+
+function isExit({ kind }: SyntaxNode): boolean {
+  return kind === 'break' || kind === 'return' || kind === 'raise';
 }
 
 /** A call with no arguments before the model's, such as `queue.get()`, fetches the next job or charges a budget. */
