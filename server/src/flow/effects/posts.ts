@@ -24,7 +24,7 @@ const RUNS_QUERIES = /[/:](execute|run)[_-]?queries\/?$/i;
 const ANSWER =
   /^(ask|answer|weather|availability|prices|rates|status|info|details|stats|statistics|recommendations?|suggestions?|analysis|inference|directions|matrix|nearby|autocomplete|sentiment|similar(ity)?|balance|slots|forecast|invocations|rag|context|lookup)$/i;
 /** How a route ends that tells about a record, as `/order/details` and `/exams/of` do. */
-const FACTS = /^(info|details?|stats|statistics|availability|balance|prices|rates|of|by|for|batch)$/;
+const FACTS = /^(info|details?|stats|statistics|availability|balance|prices|rates|of|by|for)$/;
 const RECORD_KEY = /^(ids?|skus?)$/;
 /** Keys that ask for something, or say how much of it. */
 const ASKING_KEY =
@@ -88,7 +88,7 @@ export function purposeOfPost(call: LibraryCall, url: string, body: Value | unde
   )
     return 'inference';
   if (path === route && isLookUp(call, route, last, bodies)) return 'query';
-  if (asksForPage(call, route, bodies)) return 'query';
+  if (path === route && asksForPage(call, route, bodies)) return 'query';
   if (!purposeOfCallers(machine) && asksForAnswer(call, last, bodies)) return 'likely-query';
   return named === 'looks' || purposeOfCallers(machine) === 'looks' ? 'likely-query' : 'write';
 }
@@ -100,12 +100,15 @@ function isLookUp(call: LibraryCall, route: string, segment: string, bodies: Dic
     rest.length === 0 &&
     entries.size > 0 &&
     [...entries.keys()].every((key) => RECORD_KEY.test(wordsIn(String(key)).at(-1) ?? ''));
+  const noun = wordsIn(segment).at(-1) ?? '';
+  // The ids of other records, as `order_ids` at `/labels/batch`, say what to make each one for.
+  const isBatch = noun === 'batch' && bodies.every(({ entries }) => [...entries.keys()].join() === 'ids');
   return (
     onlyLooks(machine) &&
     ![segment, ...namesOfCallers(machine)].some((name) => namesAnAction(name) || startsWithVerb(name)) &&
     !route.split('/').some(namesAnAction) &&
     optionsOf(call.setting('params')).every(onlyShapesReply) &&
-    FACTS.test(wordsIn(segment).at(-1) ?? '') &&
+    (FACTS.test(noun) || isBatch) &&
     bodies.length > 0 &&
     bodies.every(namesRecords) &&
     !takesOnlyStatus(call)
@@ -133,6 +136,7 @@ function asksForPage(call: LibraryCall, route: string, bodies: Dict[]): boolean 
   return (
     bodies.length > 0 &&
     bodies.every(isPagedFilter) &&
+    optionsOf(call.setting('params')).every(onlyShapesReply) &&
     onlyLooks(call.machine) &&
     !route.split('/').some((segment) => namesAnAction(segment) || startsWithVerb(segment)) &&
     !takesOnlyStatus(call)
