@@ -1,6 +1,7 @@
-// HTTP clients quote the URL in their errors, and with it any key that the URL holds.
+// HTTP clients quote the URL in their errors and replies, and with it any key that the URL holds.
 import type { Hazard } from '../../../rules/facts';
 import { argumentAt } from '../python/arguments';
+import { withKnownField } from '../python/data-fields';
 import { IN_ERROR, IN_STATUS_ERROR } from '../python/handlers';
 import { taintOf } from '../python/taint';
 import { variantsOf } from '../python/text';
@@ -18,6 +19,8 @@ import {
 } from '../python/values';
 
 const REQUEST = /^requests\.([Ss]ession\.)?(get|post|put|patch|delete|head|request)$/;
+const GIVES_REPLY =
+  /^(requests|httpx|aiohttp)\.((\w*(Session|Client)|session)\.)?(get|post|put|patch|delete|head|request)$/;
 const METHOD = /^(get|post|put|patch|delete|head|request)$/;
 /** These name the URL only in the error for a bad status. */
 const STATUS_CHECK = /^(httpx|aiohttp)\..*\.raise_for_status$/;
@@ -34,12 +37,24 @@ export function secretsQuotedOnFailure(callee: External, args: Arguments, site: 
   const inUrl = partsOfUrl(callee, args);
   if (inUrl.length === 0) return [];
   const tags = STATUS_CHECK.test(callee.path) ? [IN_ERROR, IN_STATUS_ERROR] : [IN_ERROR];
-  const named = taintOf(...inUrl).filter(({ kind }) => kind === 'secret');
-  return (named.length > 0 ? named : inUrl.flatMap(keysByParameter)).map((origin) => {
+  return secretsAmong(inUrl).map((origin) => {
     const quoted = { ...origin, tags, root: origin.root ?? origin };
     requestsByOrigin.set(quoted, site);
     return quoted;
   });
+}
+
+/** A reply's `url` is the request's, query and all. */
+export function withRequestUrl(callee: External, args: Arguments, reply: Value): Value {
+  if (reply.kind !== 'external' || !GIVES_REPLY.test(callee.path)) return reply;
+  const secrets = secretsAmong(partsOfRequest(callee, { path: callee.path, args }));
+  if (secrets.length === 0) return reply;
+  return withKnownField(reply, 'url', { ...reply, path: `${reply.path}.url`, taint: [...reply.taint, ...secrets] });
+}
+
+function secretsAmong(inUrl: (Value | undefined)[]): Origin[] {
+  const named = taintOf(...inUrl).filter(({ kind }) => kind === 'secret');
+  return named.length > 0 ? named : inUrl.flatMap(keysByParameter);
 }
 
 /** The text of a `RetryError` names only the class of the last failure. `retry=` lets other failures through as they are. */
@@ -82,7 +97,8 @@ export function withTraceback({ path }: External, args: Arguments, quoted: Origi
     : args;
 }
 
-function partsOfUrl({ path, calls, client }: External, args: Arguments): (Value | undefined)[] {
+function partsOfUrl(callee: External, args: Arguments): (Value | undefined)[] {
+  const { path, calls } = callee;
   if (SEARCH_REQUEST.test(path))
     return [args, ...calls.map((call) => call.args)].flatMap((each) => [
       argumentAt(each, 0, 'params')?.value,
@@ -93,7 +109,10 @@ function partsOfUrl({ path, calls, client }: External, args: Arguments): (Value 
   const request = STATUS_CHECK.test(path)
     ? calls.findLast((call) => METHOD.test(lastSegment(call.path)))
     : REQUEST.test(path) && { path, args };
-  if (!request) return [];
+  return request ? partsOfRequest(callee, request) : [];
+}
+
+function partsOfRequest({ calls, client }: External, request: External['calls'][number]): (Value | undefined)[] {
   const position = lastSegment(request.path) === 'request' ? 1 : 0;
   // Only `requests.get` takes its parameters by position.
   const params = argumentAt(request.args, request.path === 'requests.get' ? 1 : undefined, 'params');

@@ -66,9 +66,12 @@ const SECRET_MEMBER =
 /** What a vault's entry holds beside its value. */
 const ABOUT_A_SECRET = /^(user_?name|name|properties|expires_on|expiry)$/;
 
+/** The parts of a reply's URL that leave its query out. */
+const BESIDE_QUERY = /\.url\.(host|port|scheme|netloc|path|origin|copy_with|copy_remove_param|with_query)$/;
+
 /** An attribute of a library's object that is a credential, or a method that gives one. */
 export function withSecretMember(member: Value, name: string): Value {
-  if (member.kind === 'external' && ABOUT_A_SECRET.test(name))
+  if (member.kind === 'external' && (ABOUT_A_SECRET.test(name) || BESIDE_QUERY.test(member.path)))
     return { ...member, taint: withoutSecrets(member.taint) };
   if (member.kind !== 'external' || !SECRET_MEMBER.test(member.path)) return member;
   const isMethod = /^(get|fetch|to)_/.test(name);

@@ -6,6 +6,7 @@ import { withOneFindingPerGraph } from './compiled-twice';
 import { withoutRepeatsOnServers } from './hosted-servers';
 import { withOneFindingPerSetting } from './process-settings';
 import { withOneFindingPerTool } from './registrations';
+import { withOneFindingPerLoggedValue } from './repeated-logs';
 import { withOneFindingPerSource } from './shared-sources';
 import { withOneFindingPerToolset } from './toolset-variants';
 import { withoutRepeatsOnTrials } from './trial-runs';
@@ -13,7 +14,7 @@ import { withoutRepeatsOnUnrunAgents } from './unrun-agents';
 
 /** Folds sorted findings that have one cause. It comes after directives and config, which apply to each part. */
 export function withOneFindingPerCause(findings: Finding[], sources: Sources): Finding[] {
-  const perTool = withOneFindingPerTool(withOneFindingPerGraph(findings));
+  const perTool = withOneFindingPerTool(withOneFindingPerGraph(withOneFindingPerLoggedValue(findings)));
   const perToolset = withOneFindingPerToolset(perTool, sources);
   return withOneFindingPerSetting(withOneFindingPerSource(perToolset)).sort(compareFindings);
 }
