@@ -53,3 +53,13 @@
   system: an upload
   calls:
     - { methods: [read, getvalue, getbuffer], does: reads an uploaded file, maybe: [A, B] }
+
+# An FMU is an archive with a compiled model, which a simulation loads into the process. Its results are figures.
+- modules: [fmpy]
+  system: local files
+  rights: ambient
+  otherCalls: unknown
+  calls:
+    - { methods: [simulate_fmu], positional: [path], aliases: { filename: path }, defaults: { mode: r }, does: runs a compiled simulation model, maybe: [C] }
+    - { methods: [read_model_description, supported_platforms, fmi_info, dump, read_csv], positional: [path], aliases: { filename: path }, defaults: { mode: r }, effect: file }
+    - { methods: [write_csv], positional: [path], aliases: { filename: path }, defaults: { mode: w }, effect: file }

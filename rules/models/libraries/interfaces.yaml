@@ -14,3 +14,14 @@
     - { methods: [clipboard_get, selection_get], system: the desktop, does: reads the clipboard, legs: [B], maybe: [A] }
     - { methods: [clipboard_append], system: the desktop, does: writes to the clipboard, legs: [C] }
     - { methods: ['tk.eval*', tk.call], does: runs a Tcl script, onlyIfChosen: true, maybe: [A, B, C] }
+- modules: [dash.html, dash.dcc]
+  harmless: ['*.html.Div', '*.html.Span', '*.html.P', '*.html.H1', '*.html.H2', '*.html.H3', '*.html.H4', '*.html.Pre', '*.html.Label', '*.html.Ul', '*.html.Li',
+    '*.html.Table', '*.html.Tr', '*.html.Th', '*.html.Td', '*.dcc.Tabs', '*.dcc.Tab', '*.dcc.Graph']
+  calls:
+    - { methods: [Upload], system: uploads, does: takes an uploaded file, legs: [A] }
+# A page takes text in only through callbacks, which are not described.
+- modules: [dash.Dash]
+  otherCalls: unknown
+  calls:
+    - { methods: [Dash] }
+    - { methods: [run, run_server], does: starts a server, maybe: [B, C] }

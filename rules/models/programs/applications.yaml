@@ -67,3 +67,15 @@
 - programs: [pyright-langserver, basedpyright-langserver, pylsp, jedi-language-server, typescript-language-server, gopls, clangd, rust-analyzer]
   system: local files
   otherwise: { does: reads local source code, legs: [B], maybe: [C] }
+
+# A library can hold shared albums and their comments. Even a query has options that run Python or fill an album.
+- programs: [osxphotos]
+  system: a photo library
+  subcommands:
+    - { names: [batch-edit, add-locations, timewarp, sync, push-exif], does: changes photos' metadata, legs: [B, C], maybe: [A] }
+    - { names: [import], does: adds photos to the library, legs: [B, C], maybe: [A] }
+    - { names: [export, exiftool], does: writes photos to local files, legs: [B, C], maybe: [A], operands: [text, output] }
+    - { names: [install, uninstall], does: changes the installed Python packages, legs: [C], maybe: [A, B] }
+    - { names: [run], does: runs a Python file, legs: [C], maybe: [A, B], operands: [text, path, text] }
+    - { names: [albums, keywords, labels, persons, places, info, list, dump, query], does: reads a photo library, legs: [B], maybe: [A, C] }
+  otherwise: { does: uses a photo library, maybe: [A, B, C] }

@@ -6,7 +6,7 @@ import type { EffectDraft } from '../library-call';
 import { type Command, programOf } from './command-line';
 
 const INSTALLER =
-  /^(python\S* -m )?(pip[\d.]*|uv( pip| tool)?|pipx|poetry|conda|mamba|npm|pnpm|yarn( global)?|gem|cargo|go|apt(-get)?|apk|opkg|dnf|yum|zypper|snap|flatpak|brew|choco|winget|scoop)( -\S+)* (install|add|i)( |$)|^pacman -Sy?u?( |$)/;
+  /^(python\S* -m )?(pip[\d.]*|uv( pip| tool)?|pipx|poetry|conda|mamba|npm|pnpm|yarn( global)?|gem|cargo|go|apt(-get)?|apk|opkg|dnf|yum|zypper|snap|flatpak|brew|choco|winget|scoop|osxphotos)( -\S+)* (install|add|i)( |$)|^pacman -Sy?u?( |$)/;
 const TAKES_PLACE = /^(-t|--target|--prefix|--root|--python|--cache-dir|--version|-n|--name)$/;
 
 export function chosenInstall(machine: Machine, command: Command): EffectDraft | undefined {
