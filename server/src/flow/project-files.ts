@@ -122,7 +122,7 @@ function templatePaths(loader: Value | undefined, named: Value): string[] {
   return names.map((name) => posix.join(folder, name));
 }
 
-function pathsIn(value: Value | undefined): string[] {
+export function pathsIn(value: Value | undefined): string[] {
   return optionsOf(value).flatMap((option) => stringsOf(option.kind === 'external' ? option.text : option));
 }
 
@@ -146,13 +146,16 @@ function textsNamed(files: ProjectFiles, names: string[], site: Site): string[] 
 }
 
 /** A relative path is tried from each folder above the code, since any of them may be the working folder. */
+export function candidatesFor(name: string, site: Site): string[] {
+  const folders = site.path.split('/').map((_, index, parts) => parts.slice(0, -index - 1).join('/'));
+  return /^([a-z]:)?\//i.test(name) ? [posix.normalize(name)] : folders.map((each) => posix.join(each, name));
+}
+
 function textNamed(files: ProjectFiles, name: string, site: Site): string | undefined {
   if (!READABLE.test(name) || MAY_HOLD_SECRETS.test(posix.basename(name))) return undefined;
-  const folders = site.path.split('/').map((_, index, parts) => parts.slice(0, -index - 1).join('/'));
-  const candidates = /^([a-z]:)?\//i.test(name)
-    ? [posix.normalize(name)]
-    : folders.map((each) => posix.join(each, name));
-  const content = candidates.map((candidate) => files.textOf(candidate)).find(Boolean);
+  const content = candidatesFor(name, site)
+    .map((candidate) => files.textOf(candidate))
+    .find(Boolean);
   return content && content.length <= MAX_PROMPT_LENGTH ? content : undefined;
 }
 

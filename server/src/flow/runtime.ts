@@ -33,7 +33,7 @@ import type { FunctionDef, Parameter, Stmt } from '../syntax/ast';
 import type { Source, WatchedSources } from '../syntax/source';
 import { Aftermath, speakersByOrigin } from './aftermath';
 import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, symbolAt } from './catalog';
-import { hidesErrors, secretsQuotedOnFailure, withTraceback } from './failed-requests';
+import { hidesErrors, secretsQuotedOnFailure, withRequestUrl, withTraceback } from './failed-requests';
 import { Footprint, type QuietRun } from './footprint';
 import { hazardsIn, withClientSettings } from './hazards';
 import { noteSearchingModel, withHostedTools } from './hosted-tools';
@@ -59,6 +59,7 @@ import {
   possibleAct,
 } from './undescribed-calls';
 import { withFileContent } from './project-files';
+import { listedToolFiles } from './tool-files';
 import { wayIn } from './way-in';
 
 /** Gives a framework's adapter the first word on a call. */
@@ -220,12 +221,14 @@ export class Runtime implements Host {
     // A package can hold a framework and also a client that is modelled as a library.
     if (!inherited && (!frameworkOf(callee.path) || libraryAt(callee.path))) {
       if (frameworkOf(callee.path)) this.recordFrameworkCall({ callee, args, site });
-      const result = callLibrary(this.machine, this.observation, this.libraryAt(callee.path), callee, args, site);
+      const returned = callLibrary(this.machine, this.observation, this.libraryAt(callee.path), callee, args, site);
+      const result = withRequestUrl(callee, args, returned);
       if (this.isStartingUp) this.aftermath.note(this.observation, callee, args, site);
       if (callee.owner && this.holdsSettings(callee.path)) return data([...taintOf(result), ALL_SETTINGS]);
       if (result.kind === 'external' && callee.path.endsWith('.get') && !picksSetting(result, args))
         return fieldOfReply(result, args.positional[0]?.value);
-      return withFileContent(this, callee, args, withHostedTools(this.observation, callee, args, result, site), site);
+      const reply = withHostedTools(this.observation, callee, args, result, site);
+      return listedToolFiles(this, callee, args, reply, site) ?? withFileContent(this, callee, args, reply, site);
     }
     this.recordFrameworkCall({ callee, args, site });
     if (inherited && ['runner', 'graph'].includes(inherited.role)) {

@@ -27,6 +27,7 @@ import {
   type Single,
   type Site,
   type Slot,
+  stringsOf,
   unknown,
   type Value,
 } from './values';
@@ -260,6 +261,9 @@ function getAttribute(machine: Machine, object: Value, name: Value, fallback: Va
       if (option.kind === 'data') return option;
       const methods = option.kind === 'instance' ? methodsMatching(option, name) : [];
       if (methods.length > 0) return join(methods.map((each) => machine.attribute(option, each, site)));
+      // A name from a settings file is one of those that a deployment could hold.
+      const written = option.kind === 'module' && !isChosen(name) ? stringsOf(name) : [];
+      const members = written.flatMap((each) => findAttribute(machine, option, each, site) ?? []);
       // In `getattr(client, table).create(...)` the call that follows still says what it does.
       const anyPart =
         option.kind === 'external' && option.calls.length > 0 ? [machine.attribute(option, '_', site)] : [];
@@ -268,6 +272,7 @@ function getAttribute(machine: Machine, object: Value, name: Value, fallback: Va
       return join([
         isRow ? { ...OPAQUE, taint: option.taint } : unknown('this attribute is chosen at run time', site),
         ...anyPart,
+        ...members,
       ]);
     }
     const found = names.map(

@@ -142,8 +142,15 @@ function isVague(value: Value): boolean {
   return optionsOf(value).every(
     (option) =>
       option.kind === 'data' ||
-      (['dict', 'text', 'external'].includes(option.kind) && (hasOrigin(option, 'read') || isChosen(option))),
+      (['dict', 'text', 'external'].includes(option.kind) &&
+        !holdsFunction(option) &&
+        (hasOrigin(option, 'read') || isChosen(option))),
   );
+}
+
+function holdsFunction(record: Value): boolean {
+  const slots = record.kind === 'dict' ? [...record.entries.values()] : [];
+  return slots.some(({ value }) => optionsOf(value).some(({ kind }) => kind === 'function'));
 }
 
 export function comprehend(machine: Machine, comprehension: Comprehension): Value {

@@ -106,6 +106,12 @@ function fold(machine: Machine, text: string, name: string, args: Arguments, sit
   const options =
     first?.kind === 'list' ? literalsOf(join(first.items.map(({ value }) => value)))?.map(String) : undefined;
   const argument = first?.kind === 'constant' ? String(first.value) : undefined;
+  const cut = argument && isLastCut(name, others) ? text.lastIndexOf(argument) : -1;
+  if (cut >= 0 && argument)
+    return machine.heap.list(
+      'list',
+      [text.slice(0, cut), text.slice(cut + argument.length)].map((piece) => ({ value: constant(piece), site })),
+    );
   if (others.length > 0 || args.keywords.size > 0) return undefined;
   if (name === 'startswith' || name === 'endswith') {
     const affixes = argument === undefined ? options : [argument];
@@ -145,6 +151,11 @@ function fold(machine: Machine, text: string, name: string, args: Arguments, sit
     default:
       return undefined;
   }
+}
+
+/** `rsplit(separator, 1)` */
+function isLastCut(name: string, [count]: Value[]): boolean {
+  return name === 'rsplit' && count?.kind === 'constant' && count.value === 1;
 }
 
 function formatParts(parts: Part[], args: Arguments): Part[] {

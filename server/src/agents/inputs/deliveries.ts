@@ -21,7 +21,7 @@ const WEBHOOK_HANDLER =
 const EVENT_ROUTE = /\b(notify|notifications?|events?|alerts?)\b/;
 /** These events go out, as the reply. */
 const STREAM_ROUTE = /\b(stream|sse)\b/;
-const READS_EVENT = /webhook|signature|x-github|pull_request|event_type|alertmanager/i;
+const READS_EVENT = /webhook|callback (request|event|payload)|signature|x-github|pull_request|event_type|alertmanager/i;
 const CHAT_CHANNEL = /whatsapp|telegram|twilio|twiml|messenger|slack|discord|linebot|\bsms\b|chat_id|["']messages["']/i;
 /** Where a handler only sends its reply through a chat service, none of these is read. */
 const READS_CHAT =

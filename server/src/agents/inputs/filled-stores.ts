@@ -1,10 +1,13 @@
 // A dict or a list that lasts as long as the process, which a route fills with what outsiders send and a tool reads back.
 import type { Effect } from '../../../../rules/facts';
-import { oncePer } from '../../collections';
+import { closure, oncePer } from '../../collections';
 import { placeEffect } from '../../flow/library-call';
+import { shownBy } from '../../flow/logged-secrets';
 import type { Runtime } from '../../flow/runtime';
 import type { Site } from '../../python/values';
+import type { Expr } from '../../syntax/ast';
 import type { Source } from '../../syntax/source';
+import { descendants, lastName } from '../../syntax/walk';
 import { routesIn } from '../web/web-routes';
 import { type DefinedFunction, definedFunctions, functionAround } from './defined-functions';
 import { hearsFromOthers } from './deliveries';
@@ -14,6 +17,7 @@ import { reachedFrom, sees } from './named-calls';
 const EMPTY_STORE =
   /^( {4}|\t|[ \t]+self\.|)(\w+)(?::[^=\n]{1,120})? ?= ?(?:\{\}|\[\]|(?:\w+\.)?(?:dict|list|deque|defaultdict|OrderedDict)\()/gm;
 const ADDS = String.raw`(\[.{0,80}\] *=(?!=)|(\[.{0,80}\])?\.(append|appendleft|extend|insert|update|setdefault)\()`;
+const PARSES_BODY = /^(json|get_json|loads|body|form)$/;
 /** A socket of this kind carries the other party's speech. */
 const CARRIES_CALL = /twilio|telnyx|vonage|plivo|media[-_ ]?stream/i;
 
@@ -35,6 +39,54 @@ export function readsOfFilledStores(runtime: Runtime, tool: Site): Effect[] {
   if (!store) return [];
   const does = `reads '${store.name}', which a route fills with what others send`;
   return [placeEffect({ kind: 'service', system: 'records in memory', does, legs: [], unknownLegs: ['A', 'B'] }, tool)];
+}
+
+/** A route that returns the very store that a webhook beside it adds its payload to needs no names to link them. */
+export function readsOfWebhookStores(runtime: Runtime, route: Site): Effect[] {
+  const own = functionAround(runtime, route);
+  if (!own) return [];
+  const webhooks = definedFunctions(runtime).filter((each) => each.source === own.source && hearsFromOthers(each));
+  const store = storesIn(own.source).find(
+    (each) => !each.isField && returns(own, each) && webhooks.some((webhook) => keepsPayload(webhook, each)),
+  );
+  if (!store) return [];
+  const does = `reads '${store.name}', where a route keeps what others send`;
+  return [
+    placeEffect({ kind: 'service', system: 'records in memory', does, legs: ['A'], confidence: 'medium' }, route),
+  ];
+}
+
+function returns({ definition }: DefinedFunction, { name }: Store): boolean {
+  return descendants(definition.body)
+    .flatMap((node) => (node.kind === 'return' && node.value ? shownBy(node.value) : []))
+    .map((value) => (value.kind === 'subscript' && value.index.kind === 'slice' ? value.object : value))
+    .some((value) => value.kind === 'name' && value.id === name);
+}
+
+/** It appends the body, or a record that holds it whole. */
+function keepsPayload({ definition }: DefinedFunction, { name }: Store): boolean {
+  const nodes = descendants(definition.body);
+  const givenTo = (value: Expr): Expr[] =>
+    nodes.flatMap((node) =>
+      value.kind === 'name' &&
+      node.kind === 'assign' &&
+      node.targets.some((target) => target.kind === 'name' && target.id === value.id)
+        ? (node.value ?? [])
+        : [],
+    );
+  const added = nodes.flatMap((node) =>
+    node.kind === 'call' &&
+    node.callee.kind === 'attribute' &&
+    node.callee.name === 'append' &&
+    lastName(node.callee.object) === name
+      ? node.args.map(({ value }) => value)
+      : [],
+  );
+  const inside = (value: Expr): Expr[] =>
+    value.kind === 'await' ? [value.value] : [...shownBy(value), ...givenTo(value)];
+  return [...closure(added, inside)].some(
+    (value) => value.kind === 'call' && PARSES_BODY.test(lastName(value.callee) ?? ''),
+  );
 }
 
 const filledStores = oncePer((runtime: Runtime): Store[] => {

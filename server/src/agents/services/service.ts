@@ -9,7 +9,7 @@ import type { Source } from '../../syntax/source';
 import { textAt } from '../fields';
 import { callRoute } from '../frameworks/mcp/route-calls';
 import { withAuthors } from '../inputs/authors';
-import { readsOfFilledStores } from '../inputs/filled-stores';
+import { readsOfFilledStores, readsOfWebhookStores } from '../inputs/filled-stores';
 import { definitionOf } from '../tool-calls';
 import { CHANGES_UNSEEN, noteRouteCall, settingsOf } from '../web/route-uses';
 import { MAKES_APP } from './listeners';
@@ -84,7 +84,11 @@ export class Service {
         return result;
       });
       const { effects, unresolved } = summarise(observation, { name, definition: site, doesOtherWork: true });
-      const judged = [...withAuthors(runtime, effects, name), ...readsOfFilledStores(runtime, site)];
+      const judged = [
+        ...withAuthors(runtime, effects, name),
+        ...readsOfWebhookStores(runtime, site),
+        ...readsOfFilledStores(runtime, site),
+      ];
       const shown = judged.filter(({ basis }) => basis !== 'guess');
       const isRead = unresolved.length + observation.frameworkCalls.length === 0 && shown.length === judged.length;
       return {

@@ -19,6 +19,10 @@ const PRIVATE_WORDS =
 /** Such a reply holds places, figures or times, which no outsider is shown to write. */
 const FIGURE_WORDS =
   /geo-?(locat|cod|ip)|weather|forecast|air-?quality|elevation|sunrise|time-?zone|exchange[_-]?rate|currenc(y|ies)|forex/i;
+/** An exchange shows these to every trader, though it may have each request signed. */
+const MARKET_DATA = /\/(markets?|market[_-]?data|tickers?|order[_-]?books?|candles(ticks)?|klines|ohlcv?)(?=\/|$)/gi;
+const TRADERS_OWN =
+  /portfolio|position|balance|wallet|fills|holding|watch_?list|private|deposit|withdraw|\b(me|my|mine|self)\b|\/my[A-Z_]/i;
 /** What a service shows to anyone who asks, wherever it runs. */
 const PUBLIC_PATH =
   /\/\.well-known\/|\/(healthz?|ping|version|(openapi|swagger)\.\w+)$|^(\/+(api|v\d))*\/+(products?|catalog(ue)?|menu|categories)\b/i;
@@ -227,6 +231,12 @@ function purposeOf(method: string, path: string): PostPurpose {
   return ACTING_PATH.test(path) ? 'either' : 'query';
 }
 
+function namesMarketData(url: string): boolean {
+  const address = url.replace(/\?.*/s, '');
+  const rest = address.replace(MARKET_DATA, '');
+  return rest !== address && !PRIVATE_WORDS.test(rest) && !TRADERS_OWN.test(rest);
+}
+
 function readLegs(
   { url, host, fromContent, setting }: Request,
   isSignedIn: boolean,
@@ -235,6 +245,8 @@ function readLegs(
   if (host && !isSignedIn && !PRIVATE_WORDS.test(url.replace(/\busers?\b/gi, '')) && PRIVATE_WORDS.test(url))
     return { legs: ['A'], unknownLegs: ['B'] };
   const isPrivate = PRIVATE_WORDS.test(url) || isSignedIn;
+  if (isPrivate && host && namesMarketData(url))
+    return THIRD_PARTY_WORDS.test(url) ? { legs: ['A'], unknownLegs: ['B'] } : { legs: [], unknownLegs: ['A', 'B'] };
   if (!isPrivate && (host || fromContent)) {
     const doubts: Leg[] = areUnread(setting('headers')) ? ['B'] : [];
     const givesFigures = !fromContent && FIGURE_WORDS.test(url.replace(/\?.*/s, '')) && !THIRD_PARTY_WORDS.test(url);

@@ -5,6 +5,7 @@ import type { Runtime } from '../../../flow/runtime';
 import { argumentAt, makeArguments } from '../../../python/arguments';
 import { variantsOf, withHoles } from '../../../python/text';
 import {
+  type Arguments,
   type Instance,
   lastSegment,
   OPAQUE,
@@ -121,8 +122,13 @@ function ownTools(serving: Serving): ServedSpec[] {
 }
 
 function readEntry(serving: Serving, { target, args, site, optional = false }: Entry): ServedSpec[] {
-  return optionsOf(target?.value)
-    .flatMap((option) => readRegistered(serving, option, args, site))
+  const options = optionsOf(target?.value);
+  // Where a settings file names the function, what another file could name is not the tool of that name.
+  const isFromSettings =
+    options.some(({ kind }) => kind === 'function') && args.keywords.get('name')?.value.kind === 'union';
+  const argsFor = ({ kind }: Single): Arguments => (isFromSettings && kind === 'unknown' ? makeArguments(site) : args);
+  return options
+    .flatMap((option) => readRegistered(serving, option, argsFor(option), site))
     .map((spec) => ({ ...spec, optional }));
 }
 
