@@ -87,6 +87,7 @@ const PROMISE = anyOf(
   pattern`^(?=.*${CONSULTS})(?=.*${COMES_FIRST})|\b(?:ask|check with)(?: ${SOMEONE})? (?:first(?! (?:what|which|about|for|(?:if|whether) (?:they|the user) also)\b)|before)\b|\b(?:unless|until|only (?:if|when)) ${SOMEONE} says? so\b|\b(?:ask|wait)\b.{0,30}\bto (?:confirm|approve)\b`,
   /\bwithout (first )?(asking\W*$|(showing|asking|checking with|consulting) (the )?(user|customer|them|draft|first|preview)\b(?! (for|about)))/,
   /\b(ask|make sure)\b.{0,30}\b(are you sure|if they('re| are) sure|really (wants?|means?)|(if|whether) they (want|would like|wish) to (proceed|continue|go ahead))/,
+  pattern`\b(?:make sure|ensure) (?:that )?${SOMEONE} (?:(?:is|are) willing to|agrees? to|consents? to)\b(?! (?:pay|wait|share|provide|answer|continue|learn|talk)\b)`,
   pattern`\b(?:always|first|must) (?:check|ask)(?: (?:with )?${SOMEONE})? (?:if|whether) ${SOMEONE} (?:wants?|would like) (?:you )?to\b`,
   /(^\W*|\b(always|must) )confirm (all |any |every )?(destructive|irreversible|sensitive|critical|risky|dangerous)\b|\b(always|must) confirm (all |any )?(deletions|cancellations)\W*$/,
 );

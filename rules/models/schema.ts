@@ -154,6 +154,7 @@ const operands = z.strictObject({
 const program = z.strictObject({
   programs: names,
   system: z.string(),
+  includesFiles: z.boolean().optional().describe('The document that it compiles can include any local file.'),
   subcommands: z
     .array(operation.extend(operands.shape))
     .default([])

@@ -70,6 +70,7 @@
 - { kind: trace-export, says: exports traces with prompts and tool arguments in them, modules: [opentelemetry], methods: [OTLPSpanExporter, CloudTraceSpanExporter, JaegerExporter, ZipkinExporter] }
 - { kind: trace-export, says: &spans exports traces with prompts and tool arguments in them, advice: &noSpans Set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=false., modules: [google.adk], argument: trace_to_cloud, matches: ^True$ }
 - { kind: trace-export, says: *spans, advice: *noSpans, modules: [google.adk], argument: otel_to_cloud, matches: ^True$ }
+- { kind: trace-export, says: *spans, advice: *noSpans, modules: [azure.monitor.opentelemetry], methods: [configure_azure_monitor, AzureMonitorTraceExporter] }
 - kind: trace-export
   says: puts prompts and tool arguments into the traces that are exported. Give it config=TraceConfig(hide_inputs=True, hide_outputs=True)
   modules: [openinference.instrumentation.google_adk]

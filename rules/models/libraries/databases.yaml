@@ -73,6 +73,13 @@
     - { methods: [execute_read, execute_write, read_transaction, write_transaction, run_in_transaction], positional: [function, '*args'], defaults: { passesTransaction: true }, effect: invoke }
     - { methods: [insert, update, insert_or_update, replace, delete, batch_update, update_ddl], does: changes a database, legs: [C] }
 
+# Only the client that takes scripts. A traversal that is built from calls has no model.
+- modules: [gremlin_python.driver.client]
+  system: a database
+  rights: credential
+  calls:
+    - { methods: [submit, submit_async, submitAsync], positional: [query], aliases: { message: query }, effect: query }
+
 - modules: [redis, upstash_redis, aioredis, valkey]
   system: Redis
   rights: credential

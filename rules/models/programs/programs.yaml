@@ -197,10 +197,15 @@
   system: local files
   otherwise: { does: converts local files, maybe: [B, C], operands: [path, output], switches: [-strip, -flatten, -flip, -flop, -trim, -auto-orient] }
 
-- programs: [pandoc, libreoffice, soffice, pdflatex, xelatex, lualatex, latexmk, tectonic, dot]
+- programs: [pandoc, libreoffice, soffice, dot]
   system: local files
-  otherwise: { does: converts local files, maybe: [B, C], operands: [path], options: { -o: output, --output: output, --outdir: output, -output-directory: output },
+  otherwise: &converts { does: converts local files, maybe: [B, C], operands: [path], options: { -o: output, --output: output, --outdir: output, -output-directory: output },
     switches: [-s, --standalone, --toc, --headless, '-T*'] }
+
+- programs: [pdflatex, xelatex, lualatex, latexmk, tectonic]
+  system: local files
+  includesFiles: true
+  otherwise: *converts
 
 - programs: [zip]
   system: local files

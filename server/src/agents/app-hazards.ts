@@ -6,6 +6,7 @@ import { nodesAround } from '../syntax/walk';
 import { scopesWritten, unusedWords } from './written-scopes';
 import { authenticatesCallers, servesBareAgent } from './web/authentication';
 import { launchesCannedPage } from './web/canned-pages';
+import { ADK_CAPTURE_ADVICE } from './web/deployed-tracing';
 import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './web/deployment';
 import { asRunByDefault } from './web/idle-checks';
 import { openRouteIn } from './web/open-routes';
@@ -67,7 +68,9 @@ export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
   };
   const open = [...relevant, ...openServerIn(sources, binds)]
     .flatMap((hazard) => (hazard.kind === 'open-bind' ? ifOpen(hazard) : [hazard]))
-    .filter(({ kind, subject }) => !(kind === 'trace-export' && subject !== FORCES_CAPTURE && has(CAPTURE_IS_OFF)));
+    .filter(({ kind, subject }) => !(kind === 'trace-export' && subject !== FORCES_CAPTURE && has(CAPTURE_IS_OFF)))
+    // Where an exporter is there for logs and metrics too, only ADK fills its spans with content unasked.
+    .filter(({ advice }) => advice !== ADK_CAPTURE_ADVICE || has(/\bgoogle(\.| import )adk\b/));
   return oncePerServedApp(open, sources);
 }
 

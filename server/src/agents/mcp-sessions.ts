@@ -2,6 +2,7 @@
 import type { Effect } from '../../../rules/facts';
 import { traceOf } from '../flow/call-trace';
 import { circumstancesOf } from '../flow/flows';
+import { placeEffect } from '../flow/library-call';
 import { readsByOrigin } from '../flow/observation';
 import type { Runtime } from '../flow/runtime';
 import { argumentAt, valuesOf } from '../python/arguments';
@@ -10,6 +11,7 @@ import {
   type Arguments,
   data,
   type External,
+  isNone,
   literalsOf,
   optionsOf,
   type Site,
@@ -19,10 +21,12 @@ import {
 import { fieldOf } from './fields';
 import { readMcpServer } from './mcp-client';
 import { connectionOf, PARAMETERS } from './mcp-connections';
+import { isScript, mayBeRedirected } from './script-clients';
 import type { ToolSpec } from './tool-spec';
 
 const MAX_NESTING = 4;
 const TAKES_URL = /(sse|http)_client$|^fastmcp\.(client\.)?Client$|(SSE|StreamableHttp)Transport$/;
+const TAKES_SCRIPT = /^fastmcp\.(client\.)?Client$/;
 
 /** Follows a session back to the settings of the transport that gave it its streams. */
 export function openedWith(value: Value | undefined, depth = 0): [string, Slot][] {
@@ -43,12 +47,31 @@ export function callThroughSession(runtime: Runtime, callee: External, args: Arg
   const fields = new Map(settings);
   // A session that may have been opened in several ways could lead to any of those servers.
   if (fields.size === 0 || fields.size < settings.length) return undefined;
+  const given = TAKES_SCRIPT.test(callee.calls[0]?.path ?? '') ? fields.get('url') : undefined;
+  if (given && isScript(given.value) && !mayBeRedirected(runtime.machine, given.site)) {
+    fields.delete('url');
+    fields.set('command', given);
+  }
   const connections = [connectionOf(runtime.machine, { kind: 'instance', fields, site, born: 0 })];
   const name = argumentAt(args, 0, 'name')?.value;
   const filter = { names: name && literalsOf(name)?.map(String) };
   const spec = readMcpServer(runtime, { name: 'session', at: site, connections, filter });
+  const isThirdParty = spec.effects.some(({ operation }) => operation === undefined);
+  if (isThirdParty && fields.has('command') && waitsForEver(runtime, callee, args)) {
+    const wait = { does: 'waits for an MCP server', system: 'an MCP server', legs: [], hasTimeout: false };
+    runtime.observing.addEffect(placeEffect({ kind: 'service', ...wait }, site, { trace: traceOf(runtime.machine) }));
+  }
   // Answering either way keeps the result from being recalled once the workspace has other servers.
   return callKnownTool(runtime, spec, args, site) ?? runtime.callExternal({ ...callee, calls: [] }, args, site);
+}
+
+/** The SDK's session has no limit of its own, and neither has the pipe to a child process. */
+function waitsForEver({ observing }: Runtime, { calls: [made] }: External, args: Arguments): boolean {
+  if (!made?.path.endsWith('.ClientSession') || observing.hasDeadline) return false;
+  return [made.args, args].every((given) => {
+    const limit = argumentAt(given, 2, 'read_timeout_seconds')?.value;
+    return !given.moreKeywords && (!limit || isNone(limit));
+  });
 }
 
 /** A known server's tool does what its model or its code says. Any other is left to the model of the session. */

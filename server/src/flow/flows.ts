@@ -5,7 +5,7 @@ import type { Machine } from '../python/machine';
 import { isChosen, taintOf } from '../python/taint';
 import { holesOf, variantsOf } from '../python/text';
 import type { Slot, Value } from '../python/values';
-import { IDENTITY } from './identity-names';
+import { CONTACT_ID, FINDS_SENDERS_CONTACT, IDENTITY, RUNS_AS_SENDER } from './identity-names';
 import { ownerKeysIn, withoutWrittenNames } from './owner-keys';
 import { numbersInRecords } from './record-fields';
 
@@ -67,8 +67,16 @@ function namedFlows(machine: Machine, sink: Sink, name: RegExp, values: Value[])
 
 /** The model's values that are named as an identity, or else those that are used as one. */
 export function identitiesIn(machine: Machine, values: Value[], keys: Value[] = []): Flow[] {
+  const contacts = namedFlows(machine, 'identity', CONTACT_ID, values);
+  if (contacts.length > 0 && contextNames(values).length === 0 && callersAreContacts(machine)) return contacts;
   const named = namedFlows(machine, 'identity', IDENTITY, values);
   return named.length > 0 ? named : flowsTo(machine, 'identity', ...keys).filter(isDirect);
+}
+
+function callersAreContacts({ host, modules }: Machine): boolean {
+  return [RUNS_AS_SENDER, FINDS_SENDERS_CONTACT].every((pattern) =>
+    [...modules.values()].some(({ source }) => host.testText(source, pattern.source, ({ text }) => pattern.test(text))),
+  );
 }
 
 /** A `%name%` that is bound only at times narrows a search of everyone's rows, and makes no claim about who asks. */

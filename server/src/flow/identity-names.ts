@@ -31,6 +31,12 @@ const NAMED_IN_A_RECORD = 'new|assignee|assigned_to|reviewer|watcher|mentioned';
 
 export const IDENTITY = new RegExp(`(^|[_.])(?<!(${NAMED_IN_A_RECORD})_)(${AT_THE_END.join('|')})$|^(${WHOLE})$`, 'i');
 
+/** An entry in the user's own address book, unless the app's callers are themselves its contacts. */
+export const CONTACT_ID = /(^|[_.])contact_?id$/i;
+export const RUNS_AS_SENDER = /\buser_id ?= ?[\w.]*(phone|sender|wa_id|from_)/i;
+export const FINDS_SENDERS_CONTACT =
+  /(?<!def )\b(get|find|lookup|fetch)_contact\w*\((\w+=)?[\w.]*(phone|sender|wa_id)\w*\)/i;
+
 /** A table, collection or folder with one entry for each person or tenant. */
 export const PEOPLE = new RegExp(`^((${PERSON}|account|tenant|client|(user_)?profile)s|people)$`, 'i');
 

@@ -22,6 +22,11 @@ export function savedTextIn(observation: Observation, value: Value | undefined):
   return (savedBy.get(observation) ?? []).filter(({ path }) => paths.includes(path)).map(({ text }) => text);
 }
 
+/** What was saved at that path. */
+export function savedTextAt(observation: Observation, at: string): Value[] {
+  return (savedBy.get(observation) ?? []).filter(({ path }) => path === at).map(({ text }) => text);
+}
+
 function fileWrittenBy({ path, text, calls }: External): Value | undefined {
   if (/^pathlib\..*\.write_text$/.test(path)) return text;
   const opening = path === 'builtins.open.write' ? calls[0] : undefined;

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Execution } from '../../../rules/facts';
 import { models } from '../../../rules/models';
 import type { OperationModel, ServerModel } from '../../../rules/models/schema';
@@ -22,12 +23,20 @@ export function recogniseServer({ words, urls }: Connection, own: ServerModel[])
   // Proxies such as mcp-remote carry the real server's URL as an argument.
   const addresses = [...urls, ...words].flatMap((text) => /^https?:\/\/(.+)/.exec(text)?.[1] ?? []);
   const names = words.flatMap((word) => [withoutVersion(word), word.replace(/^.*[\\/]|\.(exe|cmd)$/g, '')]);
+  const installed = installedPackage(words);
   return [...own, ...models.servers].find(
     (server) =>
       server.urls.some((url) =>
         addresses.some((address) => address.startsWith(url) && !/^[\w.-]/.test(address.slice(url.length))),
-      ) || server.launchedAs.some((name) => names.includes(name)),
+      ) || server.launchedAs.some((name) => name === installed || names.includes(name)),
   );
+}
+
+/** The package whose own script Node is started on. */
+function installedPackage([program = '', script = '']: string[]): string | undefined {
+  if (!/(^|[\\/])node(\.exe)?$/.test(program)) return undefined;
+  const path = posix.normalize(script.replaceAll('\\', '/'));
+  return /^(?:.*\/)?node_modules\/((?:@[\w.-]+\/)?[\w.-]+)\/[\w./-]+$/.exec(path)?.[1];
 }
 
 function withoutVersion(word: string): string {

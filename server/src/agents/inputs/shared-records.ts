@@ -13,7 +13,8 @@ import { documentHandling, projectCalls } from './sent-documents';
 
 const MAX_CALLS_TO_INSERT = 3;
 const RECORD_STORE = /database|Firestore|MongoDB|Supabase/;
-const WRITTEN_FOR_OTHERS = /(^| )(ticket|review|comment|feedback|complaint|[ei]nquiry|testimonial|message)$/;
+const WRITTEN_FOR_OTHERS =
+  /(^| )(ticket|review|comment|feedback|complaint|[ei]nquiry|testimonial|message|support( request| case)?)$/;
 const HOLDS_PASSAGES = /\b(doc(ument)?|chunk|embedding|passage|knowledge|vector|kb)\b/;
 const FREE_TEXT =
   /(\b|_)(description|body|text|content|chunk|comment|message|details|issue|review|feedback|complaint|subject|summary|title)\b(?!["']:)/i;
@@ -42,9 +43,13 @@ export function authorsOfRecords(runtime: Runtime, effect: Effect): Authorship |
     return documentTables(runtime).length > 0 ? UPLOADED : undefined;
   const { tables, code } = textShownBy(runtime, effect);
   if (tables.some((table) => HOLDS_PASSAGES.test(table) && documentTables(runtime).includes(table))) return UPLOADED;
-  const isShared = !OWNER.test(code) && !effect.usesContext?.length;
+  // An owner whom the model picks may be any caller.
+  const isAnyones = !OWNER.test(code) || effect.flows?.some(({ sink }) => sink === 'identity');
+  const isShared = isAnyones && !effect.usesContext?.length;
   const table = tables.find((each) => WRITTEN_FOR_OTHERS.test(each) && callersTables(runtime).includes(each));
-  return isShared && table ? { does: `reads any caller's ${table} from ${system}` } : undefined;
+  return isShared && table
+    ? { does: `reads any caller's ${table.replace(/support$/, '$& request')} from ${system}` }
+    : undefined;
 }
 
 /** The row holds an uploaded document, though nothing shows that the column with it gets to the model. */

@@ -164,6 +164,26 @@ function fileServedBy(command: string, sources: Source[]): string | undefined {
   return named && sources.find(({ path }) => path.endsWith(`/${named.replaceAll('.', '/')}.py`))?.path;
 }
 
+interface Server {
+  name: string;
+  file?: string;
+  image?: { port: string; agents: string };
+}
+
+/** The port and the folder of agents in an image's ADK command. With no folder named, it serves the working one. */
+function imageServing(command: string, path: string): Server['image'] {
+  const port = /--port\W{1,6}(\d+)/.exec(command)?.[1];
+  if (!port || !/dockerfile|containerfile/i.test(posix.basename(path))) return undefined;
+  const words = command.split(/[\s"',[\]\\]+/).filter(Boolean);
+  const operands = words.filter((word, index) => !word.startsWith('-') && !/^--[^=]+$/.test(words[index - 1] ?? ''));
+  return { port, agents: posix.basename(operands[2] ?? '.') };
+}
+
+/** Two images of one server, as for development and production, share a port or their agents. */
+function areApart(one: Server['image'], other: Server['image']): boolean {
+  return one !== undefined && other !== undefined && one.port !== other.port && one.agents !== other.agents;
+}
+
 /** The commands that serve these modules, or every agent in a folder, beyond loopback: one for each server that `inCode` lacks. */
 export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
   const moduleAt = (path: string): string => posix.basename(path, '.py');
@@ -180,17 +200,21 @@ export function openServerIn(sources: Source[], inCode: Hazard[]): Hazard[] {
       ...openOnModal(sources),
       ...openOnFirebase(sources),
     ].slice(0, 1);
-  const servers = serving.map(({ command, isAdk, at }) =>
-    isAdk ? { name: folderSetUpBy(at.path) } : { name: moduleServedBy(command), file: fileServedBy(command, sources) },
+  const servers = serving.map(({ command, isAdk, at }): Server =>
+    isAdk
+      ? { name: folderSetUpBy(at.path), image: imageServing(command, at.path) }
+      : { name: moduleServedBy(command), file: fileServedBy(command, sources) },
   );
-  const known = inCode.map(({ at }) => ({ name: moduleAt(at.path), file: at.path }));
+  const known = inCode.map(({ at }): Server => ({ name: moduleAt(at.path), file: at.path }));
   const fresh = serving.filter((_, index) => {
-    const { name, file } = servers[index] ?? {};
+    const { name, file, image } = servers[index] ?? {};
     const earlier = [...known, ...servers.slice(0, index)];
     // A command that names its file exactly speaks for that server, wherever it stands.
     return file
       ? !earlier.some((other) => other.file === file)
-      : ![...earlier, ...servers.filter((other) => other.file)].some((other) => other.name === name);
+      : ![...earlier, ...servers.filter((other) => other.file)].some(
+          (other) => other.name === name && !areApart(image, other.image),
+        );
   });
   return fresh.map(({ command, isAdk, at }) => ({
     kind: 'open-bind',

@@ -10,6 +10,7 @@ import { flowsTo, isDirect } from '../flows';
 import { rawServerEffect, unpinnedServer } from '../launched-servers';
 import { draftFromModel, type EffectDraft, type LibraryCall } from '../library-call';
 import { purposeOfTool } from '../purposes';
+import { savedTextAt } from '../saved-text';
 import { namesAnAction } from '../vocabulary';
 import { isModelWritten, scriptOf } from './chosen-source';
 import { type Command, programOf, type Word } from './command-line';
@@ -19,6 +20,7 @@ import { chosenRemote, isKnownSwitch, withOperands } from './operands';
 import { remoteReading } from './remote-commands';
 
 const TAKES_SLASH_OPTIONS = /^(taskkill|tasklist|schtasks|reg|sc|explorer|start)$/;
+const HOLDS_MARKUP = /latex|tikz|(^|_)(tex|source|code)(_|$)/i;
 const RELAYS_LINE = /^(adb|ssh)$/;
 
 /** What a program that the developer named does, by its model. `spliced` are the flows into the shell that starts it. */
@@ -103,6 +105,7 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
     },
     ...chosenRemote(machine, draft, operands, chosen),
     ...injectedAct(program, chosen.actsWith, flows),
+    ...(model.includesFiles ? includedFiles(call, program, operands) : []),
     ...sentWithCurl(call, program, operands),
     ...(isAppleScriptTemplate(command) ? splicedAppleScript(call, operands) : []),
     ...(redirects
@@ -115,6 +118,15 @@ export function programEffects(call: LibraryCall, command: Command, spliced: Flo
 function injectedAct(program: string, option: string | undefined, flows: Flow[]): EffectDraft[] {
   return option && flows.some((flow) => flow.sink === 'option' && isDirect(flow))
     ? [{ kind: 'process', does: `lets the model pass ${option} to ${program}`, legs: [], unknownLegs: ['C'] }]
+    : [];
+}
+
+/** The model wrote the document's markup, and not only prose that the tool may escape. */
+function includedFiles({ machine, observation }: LibraryCall, program: string, operands: Word[]): EffectDraft[] {
+  const saved = operands.flatMap(({ text }) => savedTextAt(observation, text));
+  const does = `compiles the model's document with ${program}, which can include any local file`;
+  return flowsTo(machine, 'code', ...saved).some((flow) => isDirect(flow) && HOLDS_MARKUP.test(flow.source))
+    ? [{ kind: 'process', system: 'local files', does, legs: ['B'], confidence: 'medium' }]
     : [];
 }
 

@@ -34,6 +34,8 @@ const INTROSPECTION = /^call\s+(db|dbms|apoc\.meta)\.(labels|schema|relationship
 /** A stored function can write, though the statement that calls it is a SELECT. */
 const CALLED_FUNCTION = /^select\s+(?:\*\s+from\s+)?(?:\w+\.)?(?!json|array_|regexp_|set_config)([a-z\d]+_\w+)\s*\(/i;
 const NESTED_WRITE = /\b(insert\s+into|delete\s+from|update\s+\S+\s+set|detach\s+delete|merge\s*\(|create\s*\()/i;
+/** A Gremlin traversal with a step that writes. */
+const WRITING_STEP = /^g\.(.*\.)?(addV|addE|mergeV|mergeE|property|drop)\(/s;
 
 /** The words of a model's reply, which are a query's text and not a query builder. */
 const REPLY_TEXT = /\.(generate_content\w*|create|a?completion|a?invoke)\.(\w+\.)*(text|content|output_text)(\.|$)/;
@@ -98,12 +100,17 @@ function statementEffects(call: LibraryCall): EffectDraft[] {
   const isDoubted = isSeeding(call);
   const settled = drafts.map((draft): EffectDraft => ({
     ...draft,
-    does: SPEAKS_CYPHER.test(call.callee.path) ? draft.does.replace('SQL', 'Cypher') : draft.does,
+    does: draft.does.replace('SQL', languageOf(call.callee.path)),
     system,
     writesIfEvaded: draft.writesIfEvaded && (RUNS_SEVERAL.test(call.callee.path) || hasOnlyDenyLists(call)),
     ...(isDoubted && !draft.steered && draft.legs.includes('C') && { confidence: 'low' }),
   }));
   return settled.map((draft) => withStackedWrite(call, draft));
+}
+
+function languageOf(api: string): string {
+  if (SPEAKS_CYPHER.test(api)) return 'Cypher';
+  return /gremlin/i.test(api) ? 'Gremlin' : 'SQL';
 }
 
 /** Then a write that the list leaves out can be the whole statement, whatever the driver. */
@@ -223,6 +230,7 @@ function classify(parts: Part[], system: string, flows: Flow[]): EffectDraft[] {
     }
     if (BOOKKEEPING.test(statement) && !steered) return [];
     if (INTROSPECTION.test(statement) && !NESTED_WRITE.test(statement)) return [{ ...read(system), steered }];
+    if (WRITING_STEP.test(statement)) return [{ kind: 'query', does: `changes ${system}`, legs: ['B', 'C'], steered }];
     if (WRITES.test(statement) || WRITES_ANYWAY.test(statement) || NESTED_WRITE.test(statement)) {
       return [
         {

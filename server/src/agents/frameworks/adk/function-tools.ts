@@ -16,6 +16,7 @@ import { ARTIFACTS } from '../../inputs/saved-uploads';
 import { connectionOf, extensionOf } from '../../mcp-connections';
 import { openDict, hazardsReturned } from '../../tool-calls';
 import { baseSpec, type ToolSpec } from '../../tool-spec';
+import { sharedThreadsInTool } from '../langchain/threads-in-tools';
 import { type Answer, asksForApproval, callAsTool, type CallContext, consoleAnswerFor, makeContext } from './context';
 import { rootsOf } from './launches';
 import { memorySaves } from './run-hazards';
@@ -40,6 +41,7 @@ export function readBody(
     const touchesState = observation.stores.has(context.state);
     const runs = agentRuns(runtime, observation);
     noteLoadedArtifacts(observation);
+    observation.hazards.push(...sharedThreadsInTool(runtime, observation));
     const summary = summarise(observation, {
       name,
       definition,

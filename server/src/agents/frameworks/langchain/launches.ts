@@ -191,7 +191,7 @@ export function sharedThreads(runtime: Runtime, { instance: agent }: AgentReadin
     runs.flatMap((run) =>
       settingOf(agent, run, key)
         .filter((slot) => isSameForEveryCaller(runtime, slot))
-        .map((slot) => (variesElsewhere(run, key) ? hazardOnOneWay(run, slot, key) : hazard(slot, key))),
+        .map((slot) => (variesElsewhere(run, key) ? hazardOnOneWay(run, slot, key) : sameForEveryCaller(slot, key))),
     );
   const variesElsewhere = ({ site }: FrameworkCall, key: string): boolean =>
     runtime.startUp.frameworkCalls
@@ -212,7 +212,7 @@ export function sharedThreads(runtime: Runtime, { instance: agent }: AgentReadin
       'session_id',
       withHistory.filter((run) => says(KEYS_HISTORY, run)),
     ),
-    ...(keepsTurns && withHistory.length > 0 ? [hazard(memory, 'memory')] : []),
+    ...(keepsTurns && withHistory.length > 0 ? [sameForEveryCaller(memory, 'memory')] : []),
   ];
 }
 
@@ -228,7 +228,7 @@ function sharesCheckpoints(runtime: Runtime, agent: Instance, run: FrameworkCall
   return servesMany(runtime, run, () => isStored || holders.some((each) => keptObjects(runtime).has(each)), id);
 }
 
-function hazard({ site }: Slot, subject: string): Hazard {
+export function sameForEveryCaller({ site }: Slot, subject: string): Hazard {
   const message = `every caller gets the same ${subject}, so they share one conversation`;
   return { kind: 'constant-user', at: site, subject, message };
 }
@@ -238,5 +238,5 @@ function hazardOnOneWay({ trace }: FrameworkCall, slot: Slot, subject: string): 
   const [fixed] = stringsOf(slot.value);
   const id = fixed ? `the ${subject} '${fixed}'` : `the same ${subject}`;
   const message = `one way to this call gives all of its callers ${id}, so they share one conversation`;
-  return { ...hazard(slot, subject), message, related: trace };
+  return { ...sameForEveryCaller(slot, subject), message, related: trace };
 }
