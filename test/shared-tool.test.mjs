@@ -85,6 +85,61 @@ describe('a tool on several lists', () => {
     });
 });
 
+describe('one cause in several agents', () => {
+  const ofRule = (rule, root) => findingsIn(root).filter((finding) => finding.rule === rule);
+
+  it('is one finding where an unused agent below the app has the tool too', () => {
+    const used = OFFICE.replace('from clerk import clerk', 'from desks.spare import clerk\nidle = Agent(name="idle")');
+    const files = { 'tools.py': TOOLS, 'desks/spare.py': CLERK, 'agent.py': used.replace('[clerk]', '[idle]') };
+    assert.deepEqual(placesIn(makeFolder(files)), [`${RULE} agent.py`]);
+    assert.deepEqual(
+      placesIn(makeFolder({ ...files, 'agent.py': ignored(files['agent.py'].replace('idle = ', '_ = idle = ')) })),
+      [`${RULE} desks/spare.py`],
+    );
+  });
+
+  it('is one finding for the instances of a step, each with its own directive', () => {
+    const step = `import subprocess
+from google.adk.agents import BaseAgent, SequentialAgent
+from openai import OpenAI
+
+class Run(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        reply = OpenAI().responses.create(model="small", input=ctx.session.state["task"])
+        yield subprocess.run(reply.output_text, shell=True)
+
+quick = SequentialAgent(name="quick", sub_agents=[Run(name="run")])
+slow = SequentialAgent(name="slow", sub_agents=[Run(name="run")])
+`;
+    const [both, ...others] = ofRule(RULE, makeFolder({ 'agent.py': step }));
+    assert.deepEqual([/It is used in 2 places\.$/.test(both.message), others], [true, []]);
+    const one = step.replace('quick =', `# merlon: ignore[${RULE}] a sandbox\n$&`);
+    assert.deepEqual(
+      ofRule(RULE, makeFolder({ 'agent.py': one })).map(({ location }) => location.line),
+      [12],
+    );
+  });
+
+  it('is one finding for readers that gain the same tools, each with its own directive', () => {
+    const rule = 'delegation-widens-authority';
+    const team = `from google.adk.agents import Agent
+from google.adk.tools import google_search
+from tools import discard
+
+news = Agent(name="news", tools=[google_search])
+sport = Agent(name="sport", tools=[google_search])
+root_agent = Agent(name="office", tools=[discard], sub_agents=[news, sport])
+`;
+    const saidOf = (text) =>
+      ofRule(rule, makeFolder({ 'tools.py': TOOLS, 'agent.py': text })).map(({ message }) => message);
+    assert.match(saidOf(team).join('\n'), /^'news' .* It happens in 2 places\.$/);
+    assert.match(
+      saidOf(team.replace('news =', `# merlon: ignore[${rule}] one site\n$&`)).join('\n'),
+      /^'sport' .*there\.$/,
+    );
+  });
+});
+
 describe('a key that is written in two files', () => {
   const KEY = 'TIDES_API_KEY = "k3y9z7q1"\n';
   const AGENT = `from google.adk.agents import Agent\nimport tides\n${KEY}root_agent = Agent(name="harbour")\n`;

@@ -36,6 +36,12 @@ export default defineRule({
         at: agent.at,
         subject: agent.name,
         related: [inlet.tool, ...gained.slice(0, 5)].flatMap((tool) => traceTo(tool).slice(1)),
+        // One gate on each of these tools clears it for every agent that reaches them.
+        source: gained[0] && { at: gained[0].registration, message: `Other agents can reach '${gained[0].name}' too` },
+        variant: gained
+          .map(({ name, registration: { path, start } }) => `${path} ${start} ${name}`)
+          .sort()
+          .join(),
         confidence: inlet.isSure && gained.some((tool) => likelyActs(app, tool)) ? undefined : 'low',
         tool: inlet.tool,
         fixes: ['narrow-delegation', 'enforce-rule-of-two'],

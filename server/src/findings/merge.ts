@@ -1,7 +1,7 @@
 import { type Note, SEVERITIES } from '../../../rules/api';
 import { closure, groupBy, oncePer } from '../collections';
 import type { Sources } from '../syntax/source';
-import { compareSpans, compareText, type Finding, firstLineOf } from './findings';
+import { compareSpans, compareText, type Finding, firstLineOf, partsOf } from './findings';
 
 type Parts = [Finding, ...Finding[]];
 
@@ -48,7 +48,7 @@ export function foldedInto(parts: Parts, sentence: string, related: Note[]): Fin
     message: `${first.message} ${sentence}`.trimEnd(),
     related: [...first.related, ...related],
     occurrences: parts.flatMap(({ occurrences }) => occurrences),
-    parts,
+    parts: parts.flatMap(partsOf),
   };
 }
 
