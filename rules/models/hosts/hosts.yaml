@@ -29,6 +29,20 @@
   readOnly: true
 # Official statistics.
 - { hosts: [api.bls.gov, api.stlouisfed.org, api.census.gov, api.eia.gov, api.worldbank.org], system: a public data service, reads: [], readOnly: true }
+# Reference data that its keepers compile: rules of games, works of fiction, holidays and results. No visitor can post to it.
+- hosts: [dnd5eapi.co, www.dnd5eapi.co, api.open5e.com, pokeapi.co, beta.pokeapi.co, graphql.pokeapi.co, api.pokemontcg.io, db.ygoprodeck.com,
+    swapi.dev, swapi.info, www.swapi.tech, swapi.py4e.com, rickandmortyapi.com, hp-api.onrender.com, anapioficeandfire.com, www.anapioficeandfire.com,
+    date.nager.at, api.nobelprize.org, api.jolpi.ca, api.openf1.org]
+  system: a public data service
+  reads: []
+  readOnly: true
+# Anyone can look up a player or a member at these paths, and members write their own names and profiles.
+- { hosts: [api.sleeper.app], system: a public service, reads: [A], maybe: [B], publicPaths: '^/v1/' }
+- { hosts: [api.chess.com], system: a public service, reads: [A], maybe: [B], publicPaths: '^/pub/' }
+- { hosts: [lichess.org], system: a public service, reads: [A], maybe: [B], publicPaths: '^/api/user/[^/]+(/(rating-history|activity|perf/[^/]+))?$' }
+- { hosts: [codeforces.com], system: a public service, reads: [A], maybe: [B], publicPaths: '^/api/user\.(info|rating)$' }
+- { hosts: [api.mojang.com], system: a public service, reads: [A], maybe: [B], publicPaths: '^/users/profiles/' }
+- { hosts: [hacker-news.firebaseio.com, hn.algolia.com], system: a public service, reads: [A] }
 # A token lifts the rate limit, and also opens its owner's alerts, tags and notes.
 - { hosts: ['*.courtlistener.com'], system: a public archive, reads: [A], maybe: [B],
     publicPaths: '^/+api/rest/v[\d.]+/+(search|opinions|opinions-cited|clusters|dockets|docket-entries|recap-documents|courts|audio|people|positions|parties|attorneys|citation-lookup)(/|$)' }
