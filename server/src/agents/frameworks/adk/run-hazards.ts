@@ -19,6 +19,7 @@ import { fieldOf, instancesIn, siteKey, symbolOf } from '../../fields';
 import { keptObjects } from '../../web/kept-objects';
 import { isMadePerCall, isSameForEveryCaller, servesMany } from '../../web/serving';
 import { makeContext } from './context';
+import { sharesNothing } from './one-off-sessions';
 
 const CONSTANT = /(^|[.=])([A-Z_][A-Z\d_]+)$/;
 const OUTLIVES_A_VISIT = /\b(Database|Sqlite|VertexAi)SessionService\(|stream_query\(/;
@@ -72,6 +73,7 @@ export function constantUsers(runtime: Runtime, runs: FrameworkCall[], keepsPerU
     if (isFresh && !keepsPerUser) return [];
     const shared =
       (session && !isFresh && sharedUnder(runtime, session)) || (keepsPerUser && 'what is remembered per user');
+    if (!shared && sharesNothing(runtime, session)) return [];
     return [
       {
         kind: 'constant-user',
