@@ -35,8 +35,14 @@ export function openDict(machine: Machine, value: Value, site: Site): Dict {
   return machine.heap.dict([], [{ key: value, slot: { value, site } }]);
 }
 
-/** Calls by keyword, with every argument that is not injected chosen by the model. */
-export function callWithChosenArguments(machine: Machine, callee: Value, inject: Inject, site: Site): Value {
+/** Calls by keyword, with every argument that is not injected chosen by the model. `**kwargs` is too, if `fillsRest`. */
+export function callWithChosenArguments(
+  machine: Machine,
+  callee: Value,
+  inject: Inject,
+  site: Site,
+  fillsRest = true,
+): Value {
   return join(
     optionsOf(callee).map((option) => {
       if (option.kind !== 'function') return machine.call(option, makeArguments(site, [chosenByModel('input')]), site);
@@ -51,7 +57,8 @@ export function callWithChosenArguments(machine: Machine, callee: Value, inject:
       for (const parameter of parameters.filter(({ annotation }) => annotation))
         for (const type of annotatedTypes(machine, option, parameter))
           if (type.kind === 'class') runValidators(machine, type, chosenByModel(parameter.name), site);
-      const rest = parameters.find(({ star }) => star === '**');
+      // A wrapper that names no parameter gets them all through its `**kwargs`.
+      const rest = fillsRest || keywords.length === 0 ? parameters.find(({ star }) => star === '**') : undefined;
       return machine.call(
         option,
         { ...makeArguments(site, [], keywords), moreKeywords: rest && { value: chosenByModel(rest.name), site } },

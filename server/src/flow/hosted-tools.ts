@@ -15,7 +15,8 @@ import { placeEffect } from './library-call';
 import { type Observation, readsByOrigin } from './observation';
 import { modelledEffects } from './operations';
 
-const ASKS_A_MODEL = /\.((responses|completions|messages)\.(create|parse|stream)|generate_content\w*|a?completion)$/;
+export const ASKS_A_MODEL =
+  /\.((responses|completions|messages)\.(create|parse|stream)|generate_content\w*|a?completion)$/;
 const CALLS_CHAT_MODEL = /\.Chat\w+\.a?(invoke|stream)$/;
 const RUNS_FUNCTIONS = /^google\.(genai|generativeai)\./;
 const SEARCHING_MODEL = /search-(preview|api)|deep-research|(^|[/:])(sonar|compound)\b|:online$/;

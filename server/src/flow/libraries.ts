@@ -9,6 +9,7 @@ import { bindCall, resultOf } from './call-binding';
 import { record } from './call-effects';
 import { traceOf } from './call-trace';
 import { callModelAt } from './catalog';
+import { asCompletion } from './completions';
 import { withFetchedRows } from './cursors';
 import { noteWait } from './deadlines';
 import { withoutReducedText } from './effects/reduced-text';
@@ -101,7 +102,7 @@ export function callLibrary(
     noteFilledLists(machine, callee, args, site);
     return withUnreadOrigin(resultOf(callee, args), site);
   }
-  if (!isPlainResult) return withFetchedRows(observation, resultOf(callee, args, site));
+  if (!isPlainResult) return withFetchedRows(observation, asCompletion(resultOf(callee, args, site)));
   const holdsObjects = valuesOf(args)
     .flatMap(optionsOf)
     .some((value) => value.kind === 'instance' && value.symbol);

@@ -65,12 +65,21 @@ export function consoleAnswerFor(answer: Answer): Value | undefined {
   return answer === 'unasked' ? constant('') : undefined;
 }
 
-/** Calls a tool's function as ADK does: by keyword, with the context found by annotation or by name. */
 /** The methods by which ADK runs an agent, any of which a subclass may replace. */
 export const AGENT_BODIES = ['_run_async_impl', 'run_async', '_run_live_impl', 'run_live'];
 
+/** Calls a tool's function as ADK does: by keyword, with the context found by annotation or by name. */
 export function callAsTool(machine: Machine, callee: Value, context: Value, site: Site): Value {
-  const inject: Inject = (option, parameter) => {
+  return callWithChosenArguments(machine, callee, injecting(machine, context), site);
+}
+
+/** ADK gives an agent's own method the context alone, so its `**kwargs` stays empty. */
+export function callAsStep(machine: Machine, callee: Value, context: Value, site: Site): Value {
+  return callWithChosenArguments(machine, callee, injecting(machine, context), site, false);
+}
+
+function injecting(machine: Machine, context: Value): Inject {
+  return (option, parameter) => {
     const isContext = annotatedTypes(machine, option, parameter).some(
       (type) => type.kind === 'external' && symbolAt(type.path)?.name === 'Context',
     );
@@ -79,7 +88,6 @@ export function callAsTool(machine: Machine, callee: Value, context: Value, site
       ? context
       : undefined;
   };
-  return callWithChosenArguments(machine, callee, inject, site);
 }
 
 export function asksForApproval(observation: Observation): boolean {

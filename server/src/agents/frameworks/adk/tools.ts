@@ -19,7 +19,7 @@ import { openDict } from '../../tool-calls';
 import { isPickedByName } from '../../tool-picking';
 import { isTool as isLangChainTool } from '../langchain/objects';
 import { ToolReader as LangChainToolReader } from '../langchain/tools';
-import { callAsTool } from './context';
+import { callAsStep, callAsTool } from './context';
 import { flagGate, inheritsPlugins, readBody } from './function-tools';
 import { readMcpToolset } from './mcp-toolsets';
 import { openArgumentsOf } from './open-arguments';
@@ -78,7 +78,8 @@ export class ToolReader {
     const read = (): ToolSpec =>
       readBody(this.runtime, name, definition, (context) => {
         const callee = machine.attribute(instance, method, definition);
-        if (isAgent || method !== 'run_async') return callAsTool(machine, callee, context, definition);
+        if (isAgent) return callAsStep(machine, callee, context, definition);
+        if (method !== 'run_async') return callAsTool(machine, callee, context, definition);
         return machine.call(
           callee,
           makeArguments(
