@@ -7,6 +7,7 @@ import type { Arguments, Origin, Site, Value } from '../python/values';
 import { asBookkeeping } from './bookkeeping';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
+import { asBorrowedClipboard } from './effects/clipboard';
 import { describedEffects } from './effects/described';
 import { withDoubtsAboutAuthors } from './effects/doubtful-reads';
 import { evaluationEffects, loaderEffects } from './effects/executions';
@@ -66,7 +67,7 @@ export function applyEffects(call: LibraryCall, model: CallModel, args: Argument
     trace: traceOf(machine),
   };
   const drafts = (classify ? classify(call) : describedEffects(call, model)).map((draft) =>
-    withDoubtsAboutAuthors(call, draft),
+    asBorrowedClipboard(call, withDoubtsAboutAuthors(call, draft)),
   );
   const handsValueToHost = !classify && system === 'the host' && call.values.some((value) => isChosen(value));
   if (handsValueToHost || drafts.some(isJob)) noteJob(machine);

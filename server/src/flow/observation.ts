@@ -85,6 +85,7 @@ export class Observation {
       twin.resource = `${twin.resource ?? ''} ${effect.resource}`;
     if (twin.storeUse && twin.storeUse.key !== effect.storeUse?.key)
       twin.storeUse = { ...twin.storeUse, key: undefined };
+    if (twin.confidence === 'low' && effect.legs.length > 0) twin.confidence = effect.confidence;
     twin.legs = LEGS.filter((leg) => twin.legs.includes(leg) || effect.legs.includes(leg));
     twin.unknownLegs = [...new Set([...twin.unknownLegs, ...effect.unknownLegs])];
     twin.conditions = twin.conditions?.filter((name) => effect.conditions?.includes(name));

@@ -4,6 +4,7 @@ import { bindCall } from './call-binding';
 import { record } from './call-effects';
 import { traceOf } from './call-trace';
 import { callModelAt, libraryAt } from './catalog';
+import { asBorrowedClipboard, borrowsClipboard } from './effects/clipboard';
 import { fedEffects } from './effects/processes';
 import { OPENS_SESSION } from './effects/ssh-sessions';
 import { circumstancesOf } from './flows';
@@ -31,10 +32,17 @@ export function feed(
   }
   const isReported = process.taint.some((origin) => {
     const effect = readsByOrigin.get(origin);
-    if (effect?.does === OPENS_SESSION) return false;
+    if (effect && (effect.does === OPENS_SESSION || borrowsClipboard(effect))) return false;
     return effect && observation.effects.includes(effect) && (effect.execution ?? !isChosen(input));
   });
   const common = { system: start.library.system, rights: start.library.rights, api: call.callee.path };
   const context = { ...circumstancesOf(machine, [input]), ...common, trace: traceOf(machine) };
-  return isReported ? [] : record(observation, fedEffects(start, input), site, context);
+  if (isReported) return [];
+  const fed = { ...start, argument: (name: string) => (name === 'input' ? input : start.argument(name)) };
+  return record(
+    observation,
+    fedEffects(start, input).map((draft) => asBorrowedClipboard(fed, draft)),
+    site,
+    context,
+  );
 }
