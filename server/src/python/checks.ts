@@ -20,6 +20,7 @@ export interface Check {
 export type Checks = readonly Check[];
 
 export const DENY_LIST = 'a deny-list';
+export const HAND_ESCAPE = 'escaping by hand';
 
 /** What a test or a method shows about a value, short of making it safe for a sink. */
 export const SHOWN = {
@@ -38,7 +39,7 @@ export const SHOWN = {
   selects: 'selects',
   /** Followed by a quote, of which each one in the value is doubled. */
   doubled: 'doubled:',
-  /** Each double quote in it has a backslash before it. */
+  /** Each double quote in it has a backslash before it, or is gone. */
   escapedQuotes: 'escaped-quotes',
   /** It has passed a check that may well hold, such as an allow-list of its syntax. */
   vetted: 'vetted',

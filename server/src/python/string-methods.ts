@@ -1,5 +1,5 @@
 import { argumentAt, valuesOf } from './arguments';
-import { addChecks, checksOn, SHOWN } from './checks';
+import { addChecks, checksOn, HAND_ESCAPE, SHOWN } from './checks';
 import { isExact, itemsOf } from './containers';
 import { join } from './join';
 import type { Machine } from './machine';
@@ -83,9 +83,10 @@ export function callStringMethod(
     if (given === "'" && /^'(\\'|"'")'$/.test(replacement))
       machine.checks = addChecks(machine.checks, checksOn(taintOf(receiver), [SHOWN.vetted], site));
     const sinks = ESCAPES.find(([pattern]) => pattern.test(`${given} ${replacement}`))?.[1];
-    if (sinks) machine.checks = addChecks(machine.checks, checksOn(taintOf(receiver), sinks, site, 'escaping by hand'));
+    if (sinks) machine.checks = addChecks(machine.checks, checksOn(taintOf(receiver), sinks, site, HAND_ESCAPE));
     if (/^['"`]$/.test(given) && replacement === given + given) return withTags(result, [SHOWN.doubled + given]);
-    if (given === '"' && replacement === '\\"') return withTags(result, [SHOWN.escapedQuotes]);
+    const isFixed = args.positional.length === 2 && args.positional[1]?.value.kind === 'constant';
+    if (given === '"' && isFixed && /^(\\"|[^"\\]*)$/.test(replacement)) return withTags(result, [SHOWN.escapedQuotes]);
     return given === '/' ? withTags(result, ['path']) : result;
   }
   if (name === 'split' && receiver.kind === 'text' && !first) return splitWords(machine, receiver, site);

@@ -1,10 +1,10 @@
 // Programs that the developer named, judged by their sub-commands and operands.
 import type { Execution, Flow } from '../../../../rules/facts';
 import type { Models } from '../../../../rules/models/schema';
-import { SHOWN } from '../../python/checks';
+import { checksFor, HAND_ESCAPE, SHOWN } from '../../python/checks';
 import { taintOf } from '../../python/taint';
 import { HOLE } from '../../python/text';
-import type { Value } from '../../python/values';
+import { data, type Value } from '../../python/values';
 import { matchesGlob, programNamed } from '../catalog';
 import { flowsTo, isDirect } from '../flows';
 import { rawServerEffect, unpinnedServer } from '../launched-servers';
@@ -204,8 +204,13 @@ function guessFromSubcommand(program: string, operands: Word[]): EffectDraft[] {
 function splicedAppleScript({ machine }: LibraryCall, operands: Word[]): EffectDraft[] {
   const holes = operands.flatMap(({ holes }, index) => (operands[index - 1]?.text === '-e' ? holes : []));
   // A value that is escaped in a branch or a loop has passed no check on the other paths, where it is not used either.
-  const bare = holes.filter((hole) => taintOf(hole).some(({ tags }) => !tags?.includes(SHOWN.escapedQuotes)));
-  const flows = flowsTo(machine, 'shell', ...bare).filter((flow) => isDirect(flow) && !flow.weakCheck);
+  const bare = taintOf(...holes).filter(({ tags }) => !tags?.includes(SHOWN.escapedQuotes));
+  // Escaping makes a copy, and does nothing for the value that it was made from.
+  const isChecked = ({ source: name }: Flow): boolean =>
+    checksFor(machine, { kind: 'model', name }, 'shell').some(({ weakness }) => weakness !== HAND_ESCAPE);
+  const flows = flowsTo(machine, 'shell', data(bare))
+    .filter((flow) => isDirect(flow) && !isChecked(flow))
+    .map((flow) => ({ ...flow, weakCheck: undefined }));
   const does = "puts the model's text into an AppleScript";
   const splice = { into: 'script', by: 'AppleScript' } as const;
   return flows.length > 0
