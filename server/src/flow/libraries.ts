@@ -102,7 +102,7 @@ export function callLibrary(
     noteFilledLists(machine, callee, args, site);
     return withUnreadOrigin(resultOf(callee, args), site);
   }
-  if (!isPlainResult) return withFetchedRows(observation, asCompletion(resultOf(callee, args, site)));
+  if (!isPlainResult) return withFetchedRows(observation, asCompletion(machine, resultOf(callee, args, site)));
   const holdsObjects = valuesOf(args)
     .flatMap(optionsOf)
     .some((value) => value.kind === 'instance' && value.symbol);
