@@ -26,6 +26,8 @@ export interface Flow {
   isVetted?: boolean;
   /** What gets there is made from the value, as a piece of it or another model's answer to it is. */
   isDerived?: boolean;
+  /** The value says where the code is loaded from. */
+  isLocation?: boolean;
   /** The library's own setting that stops it, as a sentence. */
   remedy?: string;
   /** It is a whole query, so it holds no value to bind. */

@@ -18,7 +18,8 @@ export default defineRule({
       ({ tool }) => tool.kind !== 'executor',
     );
     for (const reach of oncePerUse(all)) {
-      const how = reach.flows.every(({ isDerived }) => isDerived) ? 'and text that is made from it is' : 'which is';
+      const made = reach.flows.every(({ isDerived }) => isDerived) ? 'and text that is made from it is' : 'which is';
+      const how = reach.flows.every(({ isLocation }) => isLocation) ? 'and a pickle at that path or URL is' : made;
       const owner = app.server || reach.effect.operation ? 'server' : 'agent';
       yield onSink(
         reach,

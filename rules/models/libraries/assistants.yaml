@@ -16,12 +16,6 @@
     - { methods: [save, save_to_file], positional: [speech, path], aliases: { filename: path }, defaults: { mode: w }, effect: file }
     - { methods: [outbound_call, outbound_message, batch_calls.create], does: sends messages or places calls, system: a messaging service, legs: [C], irreversible: true }
 
-- modules: [web3]
-  system: a blockchain
-  rights: credential
-  calls:
-    - { methods: [send_raw_transaction, send_transaction, transact], does: sends a transaction, legs: [C], irreversible: true }
-
 - modules: [polygon]
   system: the web
   calls:

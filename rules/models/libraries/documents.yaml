@@ -66,7 +66,9 @@
   system: local files
   rights: ambient
   calls:
-    - { methods: [joblib.load], positional: [path], aliases: { filename: path }, defaults: { mode: r }, effect: load }
+    - { methods: [joblib.load], positional: [path], aliases: { filename: path }, defaults: { mode: r, urlsApart: true }, effect: load }
+    - { methods: [numpy.load], positional: [path, mmap_mode, unpickles], aliases: { file: path, allow_pickle: unpickles },
+        defaults: { mode: r, urlsApart: true, unpickles: false }, effect: load }
     - { methods: [loadtxt, genfromtxt], positional: [path], aliases: { fname: path }, defaults: { mode: r }, effect: table }
     - { methods: [memmap], positional: [path, dtype, mode], aliases: { filename: path }, defaults: { mode: r+ }, effect: file }
     - { methods: [load, fromfile, loadmat, wavfile.read, AudioFile], positional: [path], aliases: { filename: path, file_name: path, file: path, f: path }, defaults: { mode: r }, effect: file }

@@ -73,6 +73,7 @@
   harmless: ['*']
   calls:
     - { methods: ['authorized_session.*', AuthorizedHttp.request, AuthorizedHttp.urlopen], does: sends a request as a Google account, system: a Google account, maybe: [A, B, C] }
+    - { methods: [oauth2.credentials.Credentials], positional: [bearerToken], aliases: { token: bearerToken } }
 # Recording a trace is no leg, but traces hold other people's conversations.
 - modules: [langsmith.Client, langsmith.AsyncClient]
   system: a monitoring service

@@ -4,7 +4,7 @@ import { isScriptBlock } from '../syntax/script-blocks';
 import type { Source } from '../syntax/source';
 import { nodesAround } from '../syntax/walk';
 import { scopesWritten, unusedWords } from './written-scopes';
-import { authenticatesCallers, servesBareAgent } from './web/authentication';
+import { authenticatesCallers, checksOnlyCustomRoutes, servesBareAgent } from './web/authentication';
 import { launchesCannedPage } from './web/canned-pages';
 import { ADK_CAPTURE_ADVICE } from './web/deployed-tracing';
 import { FRAMEWORK_SERVER, openServerIn, TRANSPORT_COMMAND } from './web/deployment';
@@ -38,8 +38,8 @@ function isTrialPrint({ kind, at, advice }: Hazard, sources: Source[]): boolean 
   return isScriptBlock(around[0]) && !around.some((node) => node.kind === 'try');
 }
 
-/** The hazards of start-up code and of the way that it is deployed, less those that the project answers. */
-export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
+/** The hazards of start-up code and of the way that it is deployed, less those that the project answers. No check covers `bare`. */
+export function unanswered(inCode: Hazard[], sources: Source[], bare: Hazard[] = []): Hazard[] {
   const has = (pattern: RegExp): boolean => sources.some(({ text }) => pattern.test(text));
   const relevant = inCode.filter((each) =>
     each.kind === 'open-bind' ? !isSideServer(each.at, sources) : !isTrialPrint(each, sources),
@@ -48,7 +48,7 @@ export function unanswered(inCode: Hazard[], sources: Source[]): Hazard[] {
   let authenticates: boolean | undefined;
   const ifOpen = (bind: Hazard): Hazard[] => {
     const isBare = sources.some((source) => source.path === bind.at.path && servesBareAgent(source));
-    if (bind.subject === FRAMEWORK_SERVER || isBare) return [bind];
+    if (bind.subject === FRAMEWORK_SERVER || isBare || bare.includes(bind)) return [bind];
     if (!(authenticates ??= authenticatesCallers(sources) || routesCompareSecret(sources))) return [bind];
     const app = appServedAt(bind.at, sources);
     const files = app ? filesOf(app, sources) : [];
@@ -80,7 +80,10 @@ export function serverHazards({ hazards, server, tools }: App, atStartUp: Hazard
     subject !== FRAMEWORK_SERVER &&
     !server?.authentication &&
     (subject === TRANSPORT_COMMAND || (server?.transports.join() !== 'stdio' && !leadsToNoTool(at, tools, sources)));
-  return unanswered([...hazards, ...atStartUp], sources).filter((each) => each.kind !== 'open-bind' || isOpen(each));
+  const bare = checksOnlyCustomRoutes(sources) ? hazards : [];
+  return unanswered([...hazards, ...atStartUp], sources, bare).filter(
+    (each) => each.kind !== 'open-bind' || isOpen(each),
+  );
 }
 
 /** One variable that turns the check off for many requests is one cause, where each `verify=False` is its own. So is one host for several transports. */

@@ -13,7 +13,7 @@ import { testOfTable } from './effects/catalog-lookups';
 import { httpClient } from './effects/http-client';
 import { testOfExistence } from './effects/sources';
 import { describeLeak } from './failed-requests';
-import { passwordParameterIn, secretIn } from './held-credentials';
+import { holdsRequestToken, passwordParameterIn, secretIn } from './held-credentials';
 import { invoke } from './invocations';
 import type { LibraryCall } from './library-call';
 import { feed } from './process-input';
@@ -27,7 +27,14 @@ export function applyModel(call: LibraryCall, model: CallModel, args: Arguments)
     return enter(call.machine, call.argument(model.returns) ?? DATA, site);
   if (/\.(create_task|ensure_future)$/.test(callee.path)) noteTask(call);
   if (model.returns) return call.argument(model.returns) ?? DATA;
+  if (holdsRequestToken(call.argument('bearerToken')))
+    call.hazard(
+      'token-relayed',
+      'caller_token',
+      "the token that came with a caller's request is sent on to another API",
+    );
   if (model.standsFor) {
+    if (model.does) applyEffects(call, model, args);
     // A prefix or a suffix does not make a fresh temporary file anyone else's.
     const text = call.argument(model.standsFor);
     return { ...resultOf(callee, args), taint: computedFrom(text).taint, text };

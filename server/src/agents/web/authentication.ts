@@ -16,12 +16,16 @@ const REFUSES = /\braise\s+\w|\b40[13]\b|_40[13]_|unauthori[sz]ed|forbidden/i;
 const MAY_REFUSE = /Response\(|\b\w*(verify|validate|authenticate|authorize|check|require)\w*\(/i;
 const PASSES_ON = /^(BaseHTTP)?Middleware$|^object$/;
 const COMMENT_OR_IMPORT = /^[ \t]*(#.*|from [\w.]+ import (?![^\n]*\bas\b)(\([^()]*\)|.*))/gm;
+const CUSTOM_ROUTE = /^@[\w.]+\.custom_route\(/m;
+/** Ways for a check to run on an MCP request, or for a tool to see who is calling. */
+const MAY_COVER_TOOLS = /middleware|\.mount\(|\bget_(http_headers|http_request|access_token)\b|\brequest_context\b/i;
 
 type Code = Pick<Source, 'path' | 'text'> & Partial<Pick<Source, 'module'>>;
 type Definition = ClassDef | FunctionDef;
 
-export function authenticatesCallers(sources: Code[]): boolean {
-  const texts = codeInForce(sources);
+/** `leftOut` matches the top-level statements whose checks do not count. */
+export function authenticatesCallers(sources: Code[], leftOut?: RegExp): boolean {
+  const texts = codeInForce(sources, leftOut);
   // A check on one of the app's own routes does not cover those that the framework adds.
   const needsMiddleware = sources.some(({ text }) => ADDS_ROUTES.test(text));
   return (
@@ -32,6 +36,17 @@ export function authenticatesCallers(sources: Code[]): boolean {
     texts.some(({ parts }) =>
       parts.some((part) => [IS_MIDDLEWARE, READS_CREDENTIAL, REFUSES].every((sign) => sign.test(part))),
     )
+  );
+}
+
+/** A check in a route that is added beside an MCP endpoint does not cover that endpoint. */
+export function checksOnlyCustomRoutes(sources: Code[]): boolean {
+  const mayCoverTools = ({ path, text }: Code): boolean =>
+    path.endsWith('.py') && MAY_COVER_TOOLS.test(text.replace(COMMENT_OR_IMPORT, ''));
+  return (
+    sources.some(({ text }) => CUSTOM_ROUTE.test(text)) &&
+    !sources.some(mayCoverTools) &&
+    !authenticatesCallers(sources, CUSTOM_ROUTE)
   );
 }
 
@@ -49,9 +64,11 @@ export function servesBareAgent({ text }: Code): boolean {
 }
 
 /** Each file without comments, imports, definitions that nothing uses, and middleware that lets everyone through. */
-function codeInForce(sources: Code[]): { text: string; parts: string[] }[] {
+function codeInForce(sources: Code[], leftOut?: RegExp): { text: string; parts: string[] }[] {
   const files = sources.map((source) =>
-    partsOf(source.text, source.path.endsWith('.py') ? source.module?.body : undefined),
+    partsOf(source.text, source.path.endsWith('.py') ? source.module?.body : undefined).filter(
+      ({ text }) => !leftOut?.test(text),
+    ),
   );
   const parts = files.flat();
   const suspects = parts.filter(

@@ -1,13 +1,14 @@
 // Model-written code that runs on the host, and the environment that it sees.
-import type { Execution } from '../../../../rules/facts';
+import type { Execution, Flow } from '../../../../rules/facts';
 import type { Frame } from '../../python/machine';
 import { isChosen, taintOf, hasOrigin } from '../../python/taint';
-import { optionsOf, type Value, isNone } from '../../python/values';
+import { literalsOf, optionsOf, type Value, isNone } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import type { EffectDraft, LibraryCall } from '../library-call';
 import { readsByOrigin } from '../observation';
 import { savedTextIn } from '../saved-text';
 import { fileEffects } from './files';
+import { urlSources } from './sources';
 
 export function hostExecution(does: string, environment: Execution['environment'], inProcess = false): EffectDraft {
   const execution = { isolation: 'host' as const, environment, inProcess, networked: true };
@@ -34,18 +35,43 @@ export function evaluationEffects(call: LibraryCall): EffectDraft[] {
     call.unresolved('the code evaluated here is built at run time');
   return [];
 }
-/** Unpickling runs code, and so does YAML's full loader. */
 
+/** Unpickling runs code, and so does YAML's full loader. */
 export function loaderEffects(call: LibraryCall): EffectDraft[] {
   const loader = call.argument('Loader');
   if (loader?.kind === 'external' && /(Safe|Base|Full)Loader$/.test(loader.path)) return [];
+  const unpickles = call.argument('unpickles');
+  if (unpickles && literalsOf(unpickles)?.every((each) => !each)) return fileEffects(call);
   const path = call.argument('path');
   const isDownload = taintOf(call.argument('code'), path).some(
     (origin) => readsByOrigin.get(origin)?.kind === 'request',
   );
   if (isDownload) call.hazard('remote-code', 'download', 'unpickles a download, which runs whatever code it holds');
-  return path ? fileEffects(call) : evaluationEffects(call);
+  const drafts = path ? [...fileEffects(call), ...chosenDownload(call)] : evaluationEffects(call);
+  if (drafts.some(({ execution }) => execution)) return drafts;
+  const reads = taintOf(call.argument('code'), path).flatMap((origin) => readsByOrigin.get(origin) ?? []);
+  // A local file runs code only if someone has planted it, which the app's own code cannot rule out.
+  const isPicked = [...drafts, ...reads].some(
+    ({ kind, flows }) => kind === 'file' && flows?.some((flow) => flow.sink === 'path' && isDirect(flow)),
+  );
+  return isPicked
+    ? [
+        ...drafts,
+        { kind: 'file', does: 'loads objects from a file that the model picks', legs: [], unknownLegs: ['A', 'C'] },
+      ]
+    : drafts;
 }
+
+/** A loader that takes URLs runs whatever is served at the address that the model gives. */
+function chosenDownload(call: LibraryCall): EffectDraft[] {
+  const sources = urlSources(call);
+  const flows = flowsTo(call.machine, 'path', call.argument('path'))
+    .filter(({ source, weakCheck }) => sources.includes(source) && !weakCheck)
+    .map(({ source }): Flow => ({ sink: 'code', source, isLocation: true }));
+  if (flows.length === 0) return [];
+  return [{ ...hostExecution('unpickles a file or URL that the model picks', 'inherited', true), flows }];
+}
+
 /** The environment is a tool's parameter that defaults to None, so the model need only leave it out. */
 export function mayOmitEnvironment(call: LibraryCall): boolean {
   const options = optionsOf(call.argument('env'));

@@ -40,7 +40,7 @@ export function testOfExistence({ callee, site, values }: LibraryCall): Value {
 }
 
 /** The model's values that can start the location, and that nothing has shown to be local. */
-function urlSources(call: LibraryCall): string[] {
+export function urlSources(call: LibraryCall): string[] {
   const { machine } = call;
   // Such a reader takes a URL only by another keyword.
   if (call.argument('urlsApart')) return [];
