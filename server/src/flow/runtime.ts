@@ -1,14 +1,10 @@
 import type { App } from '../../../rules/facts';
 import type { LibraryModel, Models } from '../../../rules/models/schema';
 import { makeArguments, valuesOf } from '../python/arguments';
-import { fieldOfReply } from '../python/secret-fields';
-import { fillFields } from '../python/classes';
-import { itemsOf } from '../python/containers';
 import { Interpreter } from '../python/interpreter';
-import { mapOptions } from '../python/join';
 import type { Frame, Host } from '../python/machine';
 import type { ModuleResolver } from '../python/module-resolver';
-import { ALL_SETTINGS, computedFrom, isChosen, taintOf } from '../python/taint';
+import { computedFrom, isChosen } from '../python/taint';
 import {
   type Arguments,
   type ClassValue,
@@ -19,7 +15,6 @@ import {
   type External,
   type FunctionValue,
   type Instance,
-  isNone,
   lastSegment,
   type List,
   type Mutable,
@@ -33,15 +28,17 @@ import type { FunctionDef, Parameter, Stmt } from '../syntax/ast';
 import type { Source, WatchedSources } from '../syntax/source';
 import { Aftermath, speakersByOrigin } from './aftermath';
 import { frameworkOf, type FrameworkSymbol, isModelled, isWithin, libraryAt, symbolAt } from './catalog';
-import { hidesErrors, secretsQuotedOnFailure, withRequestUrl, withTraceback } from './failed-requests';
+import { hidesErrors, secretsQuotedOnFailure, withTraceback } from './failed-requests';
 import { Footprint, type QuietRun } from './footprint';
+import { frameworkObject } from './framework-objects';
 import { hazardsIn, withClientSettings } from './hazards';
-import { noteSearchingModel, withHostedTools } from './hosted-tools';
+import { noteSearchingModel } from './hosted-tools';
 import { htmlDocuments } from './html-documents';
 import { resultOf } from './call-binding';
 import { traceOf } from './call-trace';
 import { sentLater } from './background-jobs';
 import { callLibrary, readLibraryAttribute } from './libraries';
+import { refinedResult } from './library-results';
 import { sentByLogHandlers } from './log-handlers';
 import { type FrameworkCall, Observation } from './observation';
 import { plainBrokers } from './plain-brokers';
@@ -58,8 +55,6 @@ import {
   noteUnreadDecorator,
   possibleAct,
 } from './undescribed-calls';
-import { withFileContent } from './project-files';
-import { listedToolFiles } from './tool-files';
 import { wayIn } from './way-in';
 
 /** Gives a framework's adapter the first word on a call. */
@@ -164,26 +159,8 @@ export class Runtime implements Host {
   }
 
   construct(symbol: FrameworkSymbol, args: Arguments, site: Site, subclassed?: Instance): Instance {
-    const { heap } = this.machine;
     this.leaveSideEffect();
-    const instance: Instance = subclassed ?? {
-      kind: 'instance',
-      symbol: symbol.id,
-      fields: new Map(),
-      site,
-      born: heap.stamp(),
-    };
-    fillFields(this.machine, instance, args, symbol.positional);
-    if (symbol.role === 'graph') instance.builtAs = nameGivenTo(this.machine.frame);
-    for (const name of symbol.lists) {
-      const given =
-        instance.fields.get(name) ?? instance.of?.lineage.find(({ fields }) => fields.has(name))?.fields.get(name);
-      const unread = !given && args.moreKeywords ? [{ ...args.moreKeywords, repeated: true }] : [];
-      const value = mapOptions(given?.value ?? NONE, (option) =>
-        heap.list('list', isNone(option) ? unread : itemsOf(this.machine, option, given?.site ?? site)),
-      );
-      heap.setSlot(instance, instance.fields, name, { value, site: given?.site ?? site });
-    }
+    const instance = frameworkObject(this.machine, symbol, args, site, subclassed);
     if (!subclassed) this.onInstance(instance);
     return instance;
   }
@@ -222,13 +199,8 @@ export class Runtime implements Host {
     if (!inherited && (!frameworkOf(callee.path) || libraryAt(callee.path))) {
       if (frameworkOf(callee.path)) this.recordFrameworkCall({ callee, args, site });
       const returned = callLibrary(this.machine, this.observation, this.libraryAt(callee.path), callee, args, site);
-      const result = withRequestUrl(callee, args, returned);
       if (this.isStartingUp) this.aftermath.note(this.observation, callee, args, site);
-      if (callee.owner && this.holdsSettings(callee.path)) return data([...taintOf(result), ALL_SETTINGS]);
-      if (result.kind === 'external' && callee.path.endsWith('.get') && !picksSetting(result, args))
-        return fieldOfReply(result, args.positional[0]?.value);
-      const reply = withHostedTools(this.observation, callee, args, result, site);
-      return listedToolFiles(this, callee, args, reply, site) ?? withFileContent(this, callee, args, reply, site);
+      return refinedResult(this, callee, args, returned, site);
     }
     this.recordFrameworkCall({ callee, args, site });
     if (inherited && ['runner', 'graph'].includes(inherited.role)) {
@@ -433,21 +405,6 @@ export class Runtime implements Host {
       this.observation = outer;
     }
   }
-}
-
-/** A wrapper's constructor may leave the building to another of its methods. */
-function nameGivenTo({ running, scope, self, caller }: Frame): string | undefined {
-  const parameter = running?.definition.parameters.find(({ name }) => /^(agent_)?name$/.test(name));
-  const given = parameter ? scope.variables.get(parameter.name) : undefined;
-  // A module's `__name__` is known by its file.
-  if (given?.kind === 'data') return /(\w+)(\/__init__)?\.py$/.exec(given.nameOf ?? '')?.[1];
-  if (given) return given.kind === 'constant' && typeof given.value === 'string' ? given.value : undefined;
-  return self?.kind === 'instance' && caller?.self === self ? nameGivenTo(caller) : undefined;
-}
-
-/** As in `settings.get("section", chosen)`. */
-function picksSetting({ taint }: External, args: Arguments): boolean {
-  return taint.includes(ALL_SETTINGS) && isChosen(args.positional[1]?.value);
 }
 
 // These outlive the runtime, so they are made where they cannot hold on to it.
