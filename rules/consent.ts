@@ -34,7 +34,7 @@ const NOT_CONSENT = anyOf(
   // Another agent or a program decides.
   /\b(\w*agent|critic|validator|verifier|checker|evaluator|tool|tests?|checks?|logs?|results?|output|search|data|database)\W? (has |have )?(\w+ly )?(confirm|approve)(s|e?d)\b/,
   /\b(approv(al|ed)|confirm(ation|ed)) (from|by) (the |an? )?\W?(\w+ )?(\w*agent|critic|validator|verifier|checker|evaluator|tool|API|system|database)\b/,
-  /\b(\w*agent|tool|API|system)'s (confirmation|approval)\b/,
+  /\b((\w*agent|tool|API|system)'s|its) (confirmation|approval)\b(?! (from|by)\b)/,
   // The agent writes to someone else, who is to answer later.
   /\b(recipients?|attendees?|invitees?|vendors?|suppliers?) to (confirm|approve)\b|\b(e?mail|message|letter|ticket) (requesting|asking for) (\w+ )?(approval|confirmation)/,
   // The user is asked for a fact about themselves, and nothing waits for it.
