@@ -83,7 +83,8 @@ function replyBehind(name: string, agents: App['agents']): Note | undefined {
   return undefined;
 }
 
-function isUnder(name: string, key: string): boolean {
+/** Whether a name such as `state.order.id` is that key of the state, or a field of it. */
+export function isUnder(name: string, key: string): boolean {
   return name === `state.${key}` || name.startsWith(`state.${key}.`);
 }
 

@@ -1,5 +1,5 @@
 import { type Agent, type App, defineRule, type Tool } from '../../api';
-import { type Effect, isSamePlace } from '../../facts';
+import { type Effect, isSamePlace, mayHaveLeg } from '../../facts';
 import { isOpen, likelyActs, mayWithhold, powersGained, surestReader, traceTo } from '../../queries';
 import { quotedNames } from '../../wording';
 
@@ -103,12 +103,12 @@ function gainedBeyond(app: App, agent: Agent, excluded: string[]): Tool[] {
 }
 
 /** Another fetch gains nothing for an agent that already sends requests to any host by itself. */
-function onlyFetchesToo({ effects, legs, unknownLegs }: Tool, { tools }: Agent): boolean {
+function onlyFetchesToo(tool: Tool, { tools }: Agent): boolean {
   const isOwnFetch = ({ kind, chosenHost }: Effect): boolean => kind === 'request' && chosenHost === true;
   return (
     tools.some((own) => isOpen(own.gate.kind) && own.effects.some(isOwnFetch)) &&
-    ![...legs, ...unknownLegs].includes('B') &&
-    effects.every((effect) => effect.chosenHost === true || ![...effect.legs, ...effect.unknownLegs].includes('C'))
+    !mayHaveLeg(tool, 'B') &&
+    tool.effects.every((effect) => effect.chosenHost === true || !mayHaveLeg(effect, 'C'))
   );
 }
 

@@ -1,6 +1,6 @@
 // What the whole app shows about each tool: who writes the state that it reads, and where authority is checked.
 import type { Agent, Authority, Flow, Tool } from '../../../rules/facts';
-import { approvalConditions, checksPrincipal, isPrincipal, selfApproval } from '../../../rules/authority';
+import { approvalConditions, checksPrincipal, isPrincipal, isUnder, selfApproval } from '../../../rules/authority';
 import { promptClaims, underEachPrompt } from '../../../rules/promises';
 import { isDirect } from '../flow/flows';
 import { unknownLegsOf, withInstructionHint } from '../flow/summary';
@@ -17,14 +17,15 @@ export function chosenStateIn(agents: Agent[]): (flow: Flow) => boolean {
     stateWrites.filter(({ holds }) => holds.chosen),
   );
   return ({ source, sink, isDerived }) => {
-    const isUnder = (key: string): boolean => `${source}.`.startsWith(`state.${key}.`);
     // A piece that is cut from a URL, such as a query's value, may name another host.
     const isFixedHost = (key: string, field: string): boolean =>
       sink === 'host' && !isDerived && source === `state.${key}${field && '.'}${field}`;
     return writes
       .filter(({ key, pattern = key, fixedHosts = [] }) => !fixedHosts.some((field) => isFixedHost(pattern, field)))
       .some(({ key, pattern, fixedFields = [] }) =>
-        pattern ? isUnder(pattern) && !fixedFields.some((field) => isUnder(`${pattern}.${field}`)) : isUnder(key),
+        pattern
+          ? isUnder(source, pattern) && !fixedFields.some((field) => isUnder(source, `${pattern}.${field}`))
+          : isUnder(source, key),
       );
   };
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Runtime } from '../flow/runtime';
+import { anyModulePasses } from '../python/module-texts';
 import type { ClassValue, FunctionValue, Value } from '../python/values';
 import type { ClassDef, Expr, FunctionDef, Stmt } from '../syntax/ast';
 import { oncePerStatement } from '../syntax/moved';
@@ -105,7 +106,7 @@ export function isUnusedSetter({ firstInstances, machine }: Runtime, { name, def
   const uses = ({ text }: Source): boolean => new RegExp(`[."']${name}\\b`).test(text);
   return (
     /^(add|set|register|remove|update)_(tool|handoff|(sub_?)?agent)s?$/.test(name) &&
-    ![...machine.modules.values()].some(({ source }) => machine.host.testText(source, `uses .${name}`, uses))
+    !anyModulePasses(machine, `uses .${name}`, uses)
   );
 }
 

@@ -11,6 +11,7 @@ import { makeArguments } from '../python/arguments';
 import { catcherOf } from '../python/handlers';
 import { join } from '../python/join';
 import type { Machine } from '../python/machine';
+import { anyModulePasses } from '../python/module-texts';
 import { ENVIRON, taintOf } from '../python/taint';
 import { runValidators } from '../python/validators';
 import { type Dict, type FunctionValue, type Instance, optionsOf, type Site, type Value } from '../python/values';
@@ -97,8 +98,7 @@ function secretsReturned({ result }: Observation, definition: Site): Hazard[] {
 /** MCP servers and the OpenAI Agents SDK turn an uncaught exception into the tool's result, unless told otherwise. */
 export function secretsRaised(runtime: Runtime, { quotedByErrors }: Observation): Hazard[] {
   if (quotedByErrors.length === 0) return [];
-  const modules = [...runtime.machine.modules.values()];
-  const isHandled = modules.some(({ source }) => runtime.testText(source, 'handles tool errors', handlesToolErrors));
+  const isHandled = anyModulePasses(runtime.machine, 'handles tool errors', handlesToolErrors);
   return isHandled ? [] : secretsInUncaught(quotedByErrors);
 }
 

@@ -1,5 +1,6 @@
 // Whether code that goes through a list of tools may leave some of them out.
 import type { Runtime } from '../flow/runtime';
+import { anyModulePasses } from '../python/module-texts';
 import type { Site } from '../python/values';
 import type { Expr, Range } from '../syntax/ast';
 import type { Source } from '../syntax/source';
@@ -9,7 +10,7 @@ const COLLECTS = /^(append|extend|insert|add|remove|pop)$/;
 
 /** By the look of the code alone, so it errs towards yes. */
 export function mayPickAmongTools({ machine }: Runtime): boolean {
-  return [...machine.modules.values()].some(({ source }) => machine.host.testText(source, 'picks tools', picksTools));
+  return anyModulePasses(machine, 'picks tools', picksTools);
 }
 
 /** The tool that is collected at `site` has passed a test of its name. One that only shuts some out does not count. */

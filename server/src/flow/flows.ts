@@ -2,6 +2,7 @@ import { isPassword } from '../../../rules/authority';
 import type { Effect, Flow, Sink } from '../../../rules/facts';
 import { checksFor, SHOWN } from '../python/checks';
 import type { Machine } from '../python/machine';
+import { anyModuleMatches } from '../python/module-texts';
 import { isChosen, taintOf } from '../python/taint';
 import { holesOf, variantsOf } from '../python/text';
 import type { Slot, Value } from '../python/values';
@@ -73,10 +74,8 @@ export function identitiesIn(machine: Machine, values: Value[], keys: Value[] = 
   return named.length > 0 ? named : flowsTo(machine, 'identity', ...keys).filter(isDirect);
 }
 
-function callersAreContacts({ host, modules }: Machine): boolean {
-  return [RUNS_AS_SENDER, FINDS_SENDERS_CONTACT].every((pattern) =>
-    [...modules.values()].some(({ source }) => host.testText(source, pattern.source, ({ text }) => pattern.test(text))),
-  );
+function callersAreContacts(machine: Machine): boolean {
+  return [RUNS_AS_SENDER, FINDS_SENDERS_CONTACT].every((pattern) => anyModuleMatches(machine, pattern));
 }
 
 /** A `%name%` that is bound only at times narrows a search of everyone's rows, and makes no claim about who asks. */

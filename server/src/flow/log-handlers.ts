@@ -2,6 +2,7 @@
 import { type Effect, mayHaveLeg } from '../../../rules/facts';
 import { makeArguments } from '../python/arguments';
 import { extendsNamed } from '../python/classes';
+import { anyModulePasses } from '../python/module-texts';
 import { type ClassValue, DATA, type Site } from '../python/values';
 import type { Source } from '../syntax/source';
 import { watchAside } from './asides';
@@ -15,7 +16,7 @@ const namesSendingHandler = ({ text }: Source): boolean =>
 export function sentByLogHandlers(runtime: Runtime, logged: Site): Effect[] {
   const { machine, definitions } = runtime;
   const isSent =
-    [...machine.modules.values()].some(({ source }) => runtime.testText(source, 'sends logs', namesSendingHandler)) ||
+    anyModulePasses(machine, 'sends logs', namesSendingHandler) ||
     definitions.some((each) => each.kind === 'class' && each.fields.has('emit') && sends(runtime, each, logged));
   const does = 'writes a log record that a handler may send out';
   return isSent ? [placeEffect({ kind: 'service', does, legs: [], unknownLegs: ['C'] }, logged)] : [];

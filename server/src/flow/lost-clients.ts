@@ -1,5 +1,6 @@
 // Clients whose origin is out of sight, as in a run context or a global, and that give themselves away by a method.
 import type { Interpreter } from '../python/interpreter';
+import { anyModulePasses } from '../python/module-texts';
 import { variantsOf, withHoles } from '../python/text';
 import type { Arguments } from '../python/values';
 import type { Source } from '../syntax/source';
@@ -76,7 +77,7 @@ const CLIENTS: Client[] = [
 
 /** The class of such a client, if the project uses its library. */
 export function lostClientPath(
-  { host, modules }: Interpreter,
+  machine: Interpreter,
   holder: string,
   method: string,
   args: Arguments,
@@ -89,7 +90,7 @@ export function lostClientPath(
       client.methods.test(method) &&
       (client.holder?.test(holder) ?? true) &&
       (!client.takesSql || isSql()) &&
-      [...modules.values()].some(({ source }) => host.testText(source, `imports ${client.path}`, client.isImportedBy)),
+      anyModulePasses(machine, `imports ${client.path}`, client.isImportedBy),
   )?.path;
 }
 

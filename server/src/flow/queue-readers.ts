@@ -1,10 +1,9 @@
 // A queue of progress messages is no way out, if all that take from it are in sight and none of them acts.
-import { mayHaveLeg } from '../../../rules/facts';
-import { type ModuleValue, NONE, type Site } from '../python/values';
+import type { ModuleValue, Site } from '../python/values';
 import type { Call, ClassDef, FunctionDef } from '../syntax/ast';
 import type { Source } from '../syntax/source';
 import { descendants, lastName, nodesAround, type SyntaxNode } from '../syntax/walk';
-import { watchAside } from './asides';
+import { isInert } from './asides';
 import type { Observation } from './observation';
 import type { Runtime } from './runtime';
 
@@ -171,15 +170,12 @@ function onlyShows(runtime: Runtime, { module, definition, owner }: Reader): boo
   const site = { path: module.path, ...definition.nameRange };
   const holder = module.scope.variables.get((owner ?? definition).name);
   if (!holder || (holder.kind !== 'function' && holder.kind !== 'class')) return false;
-  let changesNothing = false as boolean;
-  const { effects, unresolved } = watchAside(runtime, site, () => {
+  return isInert(runtime, site, () => {
     const self =
       holder.kind === 'class' ? (firstInstances.get(holder) ?? machine.callBlindly(holder, site)) : undefined;
     const callee = self ? machine.attribute(self, definition.name, site) : holder;
-    changesNothing = machine.heap.measure(() => machine.callBlindly(callee, site)) !== undefined;
-    return NONE;
+    return () => machine.callBlindly(callee, site);
   });
-  return changesNothing && unresolved.length === 0 && !effects.some((effect) => mayHaveLeg(effect, 'C'));
 }
 
 /** The result then depends on the whole text of the file. */

@@ -2,6 +2,7 @@
 import { valuesOf } from '../python/arguments';
 import type { Interpreter } from '../python/interpreter';
 import type { Host } from '../python/machine';
+import { anyModulePasses } from '../python/module-texts';
 import { isChosen } from '../python/taint';
 import { type Arguments, type External, external, type FunctionValue, optionsOf, type Value } from '../python/values';
 import type { Parameter } from '../syntax/ast';
@@ -48,7 +49,7 @@ export function chatModelFrom(path: string): External | undefined {
 
 /** Only for one call, so any method that the supposed class lacks stays unresolved. */
 export function receiverFor(machine: Interpreter, name: string, method: string, args: Arguments): Value | undefined {
-  const { host, frame, modules } = machine;
+  const { host, frame } = machine;
   const usesLangChain = (): boolean => host.testText(frame.scope.module.source, 'imports LangChain', importsLangChain);
   if (/^(a?(similarity|max_marginal_relevance)_search\w*|as_retriever|a?get_relevant_documents)$/.test(method))
     return made(VECTOR_STORE);
@@ -62,7 +63,7 @@ export function receiverFor(machine: Interpreter, name: string, method: string, 
   if (NAMES_AN_UPLOAD.test(name) && READS_STREAM.test(method) && !valuesOf(args).some(isChosen))
     return made(GIVEN_UPLOAD);
   const isImported = (library: string): boolean =>
-    [...modules.values()].some(({ source }) => host.testText(source, `imports ${library}`, importsLibrary(library)));
+    anyModulePasses(machine, `imports ${library}`, importsLibrary(library));
   if (MONGO_METHOD.test(method) && (isImported('pymongo') || isImported('motor')))
     return made('pymongo.collection.Collection');
   const driver = method === 'cursor' && NAMES_A_CONNECTION.test(name) ? SQL_DRIVERS.find(isImported) : undefined;
@@ -70,7 +71,7 @@ export function receiverFor(machine: Interpreter, name: string, method: string, 
   const isSession =
     NAMES_A_SESSION.test(name) &&
     suitsSession(method, args) &&
-    [...modules.values()].some(({ source }) => host.testText(source, 'imports a mapper', importsMapper));
+    anyModulePasses(machine, 'imports a mapper', importsMapper);
   if (isSession) return made('sqlalchemy.orm.Session');
   const own = machine.heap.isShared(frame.scope.module.scope) ? ownObjectFor(machine, name, method) : undefined;
   const client = own ? undefined : lostClientPath(machine, name, method, args);

@@ -1,10 +1,10 @@
 // A web server that a tool starts gives files out. It brings text in only if its handler keeps some of a request.
-import { type Leg, mayHaveLeg } from '../../../rules/facts';
+import type { Leg } from '../../../rules/facts';
 import { argumentAt } from '../python/arguments';
 import { blankInstance, extendsNamed } from '../python/classes';
-import { type Arguments, type External, NONE, type Site, type Value } from '../python/values';
+import type { Arguments, External, Site, Value } from '../python/values';
 import { descendants, lastName, type SyntaxNode } from '../syntax/walk';
-import { isAside, watchAside } from './asides';
+import { isAside, isInert } from './asides';
 import { placeEffect } from './library-call';
 import type { Runtime } from './runtime';
 
@@ -30,16 +30,10 @@ function keepsNothing(runtime: Runtime, handler: Value, site: Site): boolean {
       value.kind === 'function' && /^(do_|handle|log_|__init__$)/.test(name) ? [name] : [],
     ),
   );
-  let changesNothing = false as boolean;
-  const { effects, unresolved } = watchAside(runtime, site, () => {
-    const births = machine.heap.measure(() => {
-      const instance = blankInstance(machine, handler, site);
-      for (const name of methods) machine.callBlindly(machine.attribute(instance, name, site), site);
-    });
-    changesNothing = births !== undefined;
-    return NONE;
+  return isInert(runtime, site, () => () => {
+    const instance = blankInstance(machine, handler, site);
+    for (const name of methods) machine.callBlindly(machine.attribute(instance, name, site), site);
   });
-  return changesNothing && unresolved.length === 0 && !effects.some((each) => mayHaveLeg(each, 'C'));
 }
 
 /** What is left on the server, the class or a library's object is not followed, and a body is read to be used. */

@@ -8,6 +8,7 @@ import { descendants, lastName } from '../syntax/walk';
 import { join } from './join';
 import { STEPS_FOR_A_FIELDS_WRITERS } from './limits';
 import type { Machine } from './machine';
+import { anyModulePasses } from './module-texts';
 import { isMadeOnFirstUse } from './singletons';
 import {
   type ClassValue,
@@ -125,9 +126,9 @@ export function isSetFromOutside(machine: Machine, instance: Instance, name: str
   return isAssignedFromOutside(machine, name);
 }
 
-export function isAssignedFromOutside({ host, modules }: Machine, name: string): boolean {
+export function isAssignedFromOutside(machine: Machine, name: string): boolean {
   const assigns = (source: Source): boolean => fieldsSetIn(source).has(name);
-  return [...modules.values()].some(({ source }) => host.testText(source, `assigns .${name}`, assigns));
+  return anyModulePasses(machine, `assigns .${name}`, assigns);
 }
 
 /** One call may raise a flag or leave a draft for the next, as in `pending["ready"] = True`. */

@@ -32,7 +32,7 @@ export function withOneFindingPerToolset(findings: Finding[], sources: Sources):
   const areVariants = (a: Finding, b: Finding): boolean =>
     a.occurrences[0]?.app === b.occurrences[0]?.app &&
     (compareSpans(a.at, b.at) < 0 ? areExclusive({ sources }, a.at, b.at) : areExclusive({ sources }, b.at, a.at));
-  // A part cannot itself have parts.
+  // One that is folded already says so in its message.
   const perServer = foldAlike(findings, (finding) => (finding.parts ? '' : serverOf(finding)), folded);
   return foldAlike(perServer, (finding) => (finding.parts ? '' : statementOf(finding)), folded, areVariants);
 }

@@ -1,5 +1,6 @@
 // A GraphQL client sends reads and writes alike. Only the document tells them apart.
 import { HOLE, holesOf, variantsOf, withHoles } from '../../python/text';
+import { anyModuleMatches } from '../../python/module-texts';
 import { DATA, isNone } from '../../python/values';
 import { flowsTo, isDirect } from '../flows';
 import { secretIn } from '../held-credentials';
@@ -9,6 +10,7 @@ const COMMENT = /^\s*#.*/gm;
 const MUTATION = /(^|\})\s*mutation\b/;
 const QUERY = /^\s*(query\b|subscription\b|fragment\b|\{)/;
 const INNERMOST_BLOCK = /\{[^{}]*\}/g;
+/** Code that looks at the kind of operation may refuse mutations. */
 const TESTS_OPERATION =
   /\bOperationType\b|\.operation\b|mutation\W{0,3}["'] (not )?in |(startswith|search|match|compile)\([^\n]{0,40}mutation/i;
 
@@ -27,7 +29,7 @@ export function withGraphqlDocument(call: LibraryCall, general: EffectDraft): Ef
     return { ...read, does: 'runs a GraphQL mutation', legs: [...legs, 'C'] };
   const whole = variants.flatMap((parts, index) => (texts[index]?.trim() === HOLE ? holesOf(parts) : []));
   const isOpen = flowsTo(call.machine, 'sql', ...whole).some((flow) => isDirect(flow) && !flow.weakCheck);
-  if (isOpen && !mayRefuseMutations(call)) {
+  if (isOpen && !anyModuleMatches(call.machine, TESTS_OPERATION)) {
     const does = 'runs any GraphQL query or mutation that the model writes';
     return { ...read, does, legs: [...legs, 'C'], steered: true, confidence: 'medium' };
   }
@@ -42,10 +44,4 @@ function mayHoldMore(text: string): boolean {
   if (outer !== text) return mayHoldMore(outer);
   const rest = text.slice(text.indexOf(';') + 1);
   return rest.includes(HOLE) || /\bmutation\b/.test(rest);
-}
-
-function mayRefuseMutations({ machine: { modules, host } }: LibraryCall): boolean {
-  return [...modules.values()].some(({ source }) =>
-    host.testText(source, 'tests a GraphQL operation', ({ text }) => TESTS_OPERATION.test(text)),
-  );
 }

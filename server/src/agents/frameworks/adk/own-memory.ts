@@ -21,8 +21,8 @@ export function settleOwnMemory(runtime: Runtime, agents: Agent[], launches: Lau
   if (recallers.length === 0 || launches.length === 0 || !launches.every(keepsMemoryInProcess)) return;
   const prompted = agents.flatMap(({ instruction }) => instruction?.reads ?? []);
   const others = tools.filter((tool) => !recallers.includes(tool));
-  const texts = projectTexts(runtime);
   if ([...others, ...ambient, ...prompted].some((each) => mayHaveLeg(each, 'A'))) return;
+  const texts = projectTexts(runtime);
   if (texts.length === 0 || texts.some((text) => FILLS_BY_HAND.test(text) || STORES_SESSIONS.test(text))) return;
   for (const tool of recallers) {
     tool.effects = tool.effects.map((effect) => writtenBy('own', effect));

@@ -1,5 +1,6 @@
 // Readings that would add a scorecard and no agent.
 import type { Runtime } from '../../../flow/runtime';
+import { anyModuleMatches } from '../../../python/module-texts';
 import type { Instance } from '../../../python/values';
 import { nodesAround } from '../../../syntax/walk';
 import { areExclusive, followsTypeError } from '../../alternatives';
@@ -88,9 +89,7 @@ export function isUnusedNode({ machine, sources }: Runtime, model: Instance, gra
   const node = nodesAround(sources.read(site.path)?.module?.body ?? [], site).find(({ kind }) => kind === 'function');
   if (node?.kind !== 'function' || node.parameters[0]?.name !== 'state' || node.decorators.length > 0) return false;
   const mention = new RegExp(`(?<!def )\\b${node.name}\\b`);
-  return ![...machine.modules.values()].some(({ source }) =>
-    machine.host.testText(source, `mentions ${node.name}`, ({ text }) => mention.test(text)),
-  );
+  return !anyModuleMatches(machine, mention);
 }
 
 /** A file that binds tools and runs them itself is an agent, though a ready-made one in another file has the same tools. */

@@ -2,6 +2,7 @@
 import type { Hazard } from '../../../../../rules/facts';
 import type { Observation } from '../../../flow/observation';
 import type { Runtime } from '../../../flow/runtime';
+import { anyModuleMatches } from '../../../python/module-texts';
 import { isNone, lastSegment, optionsOf } from '../../../python/values';
 import { fieldOf } from '../../fields';
 import { sameForEveryCaller, settingOf } from './launches';
@@ -19,9 +20,7 @@ export function sharedThreadsInTool({ instances, machine }: Runtime, { framework
     const ids = isKept && hasSaver ? settingOf(graph, run, 'thread_id') : [];
     return ids.length === 1 ? ids.filter(({ value }) => value.kind === 'constant' && !isNone(value)) : [];
   });
-  const isServed = (): boolean =>
-    [...machine.modules.values()].some(({ source }) =>
-      machine.host.testText(source, SERVES_AGENT.source, ({ text }) => SERVES_AGENT.test(text)),
-    );
-  return fixed.length > 0 && isServed() ? fixed.map((id) => sameForEveryCaller(id, 'thread_id')) : [];
+  return fixed.length > 0 && anyModuleMatches(machine, SERVES_AGENT)
+    ? fixed.map((id) => sameForEveryCaller(id, 'thread_id'))
+    : [];
 }

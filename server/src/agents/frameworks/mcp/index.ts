@@ -2,6 +2,7 @@ import { type FrameworkSymbol, frameworkOf, isModelled, symbolAt, symbolsWithRol
 import { resultOf } from '../../../flow/call-binding';
 import type { Runtime } from '../../../flow/runtime';
 import { argumentAt, makeArguments, valuesOf } from '../../../python/arguments';
+import { anyModuleMatches } from '../../../python/module-texts';
 import { derivedFrom } from '../../../python/taint';
 import {
   type Arguments,
@@ -50,10 +51,7 @@ export const mcp: Adapter = {
 
 /** A web app that lets a model call a server's tools through a plain MCP client is an agent of its own making. */
 function relaysToTools({ machine }: Runtime): boolean {
-  const sources = [...machine.modules.values()].map(({ source }) => source);
-  return RELAY_SIGNS.every((sign) =>
-    sources.some((source) => machine.host.testText(source, sign.source, ({ text }) => sign.test(text))),
-  );
+  return RELAY_SIGNS.every((sign) => anyModuleMatches(machine, sign));
 }
 
 function intercept(runtime: Runtime, callee: External, args: Arguments, site: Site): Value | undefined {
